@@ -1,0 +1,128 @@
+"""The three records that every other part of the package exchanges."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any
+
+from ..errors import GraphError
+from ._spelling import Spelling, named_values
+
+if TYPE_CHECKING:
+    import networkx
+
+_PROBLEMS_SHOWN = 5
+
+
+@dataclass(slots=True)
+class Node:
+    """A concept, with the stretches of text that evoke it.
+
+    Attributes:
+        anchors: Half-open ranges of code points in the graph's `input`.
+        score: The parser's confidence. Not compared and not written.
+        spans: The spaCy spans that the node came from. They belong to a `Doc`, so they are not
+            compared, written, pickled or copied by the `copy` module.
+        extra: Any other MRP fields.
+    """
+
+    id: int = 0
+    label: str | None = None
+    properties: dict[str, Any] = field(default_factory=dict)
+    anchors: list[tuple[int, int]] = field(default_factory=list)
+    score: float | None = field(default=None, compare=False)
+    spans: list[Any] = field(default_factory=list, compare=False, repr=False)
+    extra: dict[str, Any] = field(default_factory=dict)
+    _spelling: Spelling | None = field(default=None, compare=False, repr=False)
+
+    def property_items(self) -> list[tuple[str, Any]]:
+        """The (name, value) pairs, with any repeated name that `properties` cannot hold."""
+        return named_values(self.properties, self._spelling)
+
+    def __reduce__(self) -> tuple[type[Node], tuple[Any, ...]]:
+        values = ([] if f.name == "spans" else getattr(self, f.name) for f in fields(self))
+        return type(self), tuple(values)
+
+
+@dataclass(slots=True)
+class Edge:
+    """A directed relation between two nodes, which it names by id.
+
+    Attributes:
+        normal: The label of the reversed edge, if this one is an inverse (`ARG0` for `ARG0-of`).
+        score: The parser's confidence. Not compared and not written.
+        extra: Any other MRP fields, such as the edge's `id`.
+    """
+
+    source: int = 0
+    target: int = 0
+    label: str | None = None
+    attributes: dict[str, Any] = field(default_factory=dict)
+    normal: str | None = None
+    score: float | None = field(default=None, compare=False)
+    extra: dict[str, Any] = field(default_factory=dict)
+    _spelling: Spelling | None = field(default=None, compare=False, repr=False)
+
+    def attribute_items(self) -> list[tuple[str, Any]]:
+        """The (name, value) pairs, with any repeated name that `attributes` cannot hold."""
+        return named_values(self.attributes, self._spelling)
+
+
+@dataclass(slots=True)
+class Graph:
+    """The meaning of a text. Construction checks nothing; `validate` does.
+
+    Attributes:
+        input: The text that anchors index.
+        flavor: 0 if nodes are tokens, 1 if they are anchored freely, 2 if they are unanchored.
+        tops: The ids of the top nodes.
+        extra: Any other MRP fields: `version`, `time`, `language`, `source` and so on.
+    """
+
+    id: str = ""
+    input: str | None = None
+    framework: str | None = None
+    flavor: int | None = None
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    tops: list[int] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+    _spelling: Spelling | None = field(default=None, compare=False, repr=False)
+
+    @staticmethod
+    def from_mrp(data: dict[str, Any]) -> Graph:
+        """Build a graph from a parsed line of MRP, sharing no mutable object with it.
+
+        Raises:
+            GraphError: If a field has the wrong type, or an edge or top names no node.
+                Repeated node ids and stray anchors occur in published parser output, so they
+                are left for `validate` to report.
+        """
+        from ._mrp import graph_from_mrp
+
+        return graph_from_mrp(data)
+
+    def to_mrp(self) -> dict[str, Any]:
+        """A fresh dict whose `json.dumps` is one line of MRP. Undoes `from_mrp` exactly."""
+        from ._mrp import graph_to_mrp
+
+        return graph_to_mrp(self)
+
+    def to_networkx(self) -> networkx.MultiDiGraph[int]:
+        """A copy keyed by node id, with the fields of nodes and edges as their data."""
+        from ._networkx import to_networkx
+
+        return to_networkx(self)
+
+    def problems(self) -> list[str]:
+        """One phrase for each way in which the graph is malformed."""
+        from ._validation import find_problems
+
+        return list(find_problems(self))
+
+    def validate(self) -> None:
+        """Raise a `GraphError` that names the graph's problems, if it has any."""
+        if problems := self.problems():
+            if (hidden := len(problems) - _PROBLEMS_SHOWN) > 0:
+                problems[_PROBLEMS_SHOWN:] = [f"and {hidden} more"]
+            raise GraphError(f"graph {self.id!r} is malformed: {'; '.join(problems)}")
