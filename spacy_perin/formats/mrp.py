@@ -1,0 +1,69 @@
+"""The interchange format of the MRP shared tasks: JSON Lines, one graph on each line."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import NoReturn, TextIO
+
+from ..errors import FormatError, GraphError
+from ..graph import MAX_NESTING, Graph
+from ._input import Source, read_lines, source_name
+
+__all__ = ["decode", "dump", "encode", "load"]
+
+# Lone surrogates have no UTF-8 form, and `str.splitlines` would cut a line at the others.
+_NEEDS_ESCAPE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
+
+
+def load(source: Source) -> Iterator[Graph]:
+    """The graph on each line that is not blank."""
+    for number, line in read_lines(source):
+        if line and not line.isspace():
+            try:
+                graph = decode(line)
+            except FormatError as error:
+                raise FormatError(error.message, source_name(source), number) from None
+            yield graph
+
+
+def dump(graphs: Iterable[Graph], file: TextIO) -> None:
+    """Write one line for each graph."""
+    for graph in graphs:
+        file.write(encode(graph) + "\n")
+
+
+def decode(line: str) -> Graph:
+    """The graph on one line."""
+    try:
+        return Graph.from_mrp(_DECODER.decode(line))
+    except GraphError as error:
+        message = f"{error}; correct or remove this graph"
+    except RecursionError:
+        message = f"the JSON is nested too deeply (the limit is {MAX_NESTING:,}); flatten it"
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at')} at column {error.pos + 1}"
+        message = f"invalid JSON ({cause}); MRP has one whole JSON object on each line"
+    except ValueError as error:
+        message = f"invalid JSON ({error}); write the value as a string"
+    raise FormatError(message)
+
+
+def encode(graph: Graph) -> str:
+    """The line for one graph, without a line ending."""
+    try:
+        line = _ENCODER.encode(graph.to_mrp())
+    except (TypeError, ValueError, RecursionError) as error:
+        raise GraphError(f"graph {graph.id!r} cannot be written as JSON: {error}") from None
+    if line.isascii():
+        return line
+    return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"JSON has no {name}")
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
