@@ -30,8 +30,7 @@ def load(source: Source) -> Iterator[Graph]:
 
 def dump(graphs: Iterable[Graph], file: TextIO) -> None:
     """Write one line for each graph."""
-    for graph in graphs:
-        file.write(encode(graph) + "\n")
+    file.writelines(encode(graph) + "\n" for graph in graphs)
 
 
 def decode(line: str) -> Graph:
