@@ -37,10 +37,10 @@ def atomic_output(path: Destination) -> Iterator[TextIO]:
                 with gzip.GzipFile("", "wb", _GZIP_LEVEL, raw, 0) as packed, _text(packed) as text:
                     yield text
             else:
-                with _text(raw) as text:
+                with _text(raw, eager=is_stream(name)) as text:
                     yield text
     elif _is_binary(target):
-        with _text(target) as text:
+        with _text(target, eager=not isinstance(target, gzip.GzipFile)) as text:
             yield text
     else:
         yield cast(TextIO, target)
@@ -51,9 +51,12 @@ def _is_binary(file: Any) -> bool:
 
 
 @contextmanager
-def _text(raw: Any) -> Iterator[TextIO]:
-    """A text view that flushes `raw` but does not close it. Lone surrogates become escapes."""
-    text = io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n")
+def _text(raw: Any, *, eager: bool = False) -> Iterator[TextIO]:
+    """A text view that flushes `raw` but does not close it. Lone surrogates become escapes.
+
+    An `eager` view flushes each line, since a reader may be waiting at the other end of a pipe.
+    """
+    text = io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n", line_buffering=eager)
     try:
         yield text
     finally:
