@@ -87,7 +87,7 @@ def training(gold: list[Graph], n_exact_junk: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--exact-junk", type=int, default=50, help="junk graphs to solve exactly")
+    parser.add_argument("--exact-junk", type=int, default=200, help="junk graphs to solve exactly")
     args = parser.parse_args()
     conformance(args.data / "scoring")
     training(list(read(args.data / "eds" / "dev.mrp.gz")), args.exact_junk)

@@ -40,8 +40,9 @@ class Node:
         return named_values(self.properties, self._spelling)
 
     def __reduce__(self) -> tuple[type[Node], tuple[Any, ...]]:
-        values = ([] if f.name == "spans" else getattr(self, f.name) for f in fields(self))
-        return type(self), tuple(values)
+        state = {f.name: getattr(self, f.name) for f in fields(self)}
+        state["spans"] = []
+        return type(self), tuple(state.values())
 
 
 @dataclass(slots=True)

@@ -28,7 +28,7 @@ def ucca_restriction(gold: Facts, system: Facts) -> Restriction:
     """The mappings that mtool considers, for two graphs given as `mrp_tuples`."""
     ours, theirs = _tree(gold), _tree(system)
     rank = _search_ranks(ours, theirs)
-    allowed = ours.below.any(1)[:, None] == theirs.below.any(1)
+    allowed = np.equal.outer(ours.below.any(1), theirs.below.any(1))
     allowed[rank == 0] = True
     return Restriction(allowed, ours.below & (rank < rank[:, None]), theirs.below)
 

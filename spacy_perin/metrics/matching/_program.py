@@ -45,7 +45,7 @@ def solve_program(problem: Problem, bounds: Bounds) -> tuple[Indices, bool]:
         constraints=constraints,
         integrality=np.arange(len(gains)) < len(cells),
         bounds=(0, 1),
-        options={"node_limit": _MAX_BRANCHES, "mip_rel_gap": 0},
+        options={"node_limit": _MAX_BRANCHES, "mip_rel_gap": 0, "presolve": False},
     )
     found = bounds.cells if result.x is None else cells[result.x[: len(cells)] > 0.5]
     return max(bounds.cells, found, key=problem.value), result.status == _OPTIMAL

@@ -17,10 +17,9 @@ from ._problem import Flags, Floats, Indices, Problem
 
 TOLERANCE = 1e-6
 
-_MAX_STEPS = 100
-_MAX_WORK = 2_000_000  # Steps times array entries: large problems get fewer steps.
-_PATIENCE = 5
-_DEFLECTION = 0.5
+_ENTRIES_PER_STEP = 20_000  # A larger problem gets fewer steps, in proportion.
+_STALLS_PER_BUDGET = 20  # The pace halves after a twentieth of the steps without a gain.
+_DEFLECTION = 0.8  # How much of the last direction is kept, against zigzagging.
 
 
 @dataclass(slots=True)
@@ -42,7 +41,7 @@ class Bounds:
         return self.upper < self.lower + 1 - TOLERANCE
 
 
-def relax(problem: Problem, ceiling: int) -> Bounds:
+def relax(problem: Problem, ceiling: int, max_steps: int) -> Bounds:
     """Bound the optimum from both sides, given that it is at most `ceiling`."""
     rivals = _Rivals(problem)
     bounds = Bounds(np.zeros(0, np.intp), 0, ceiling, problem.reward)
@@ -50,7 +49,9 @@ def relax(problem: Problem, ceiling: int) -> Bounds:
     direction = np.zeros_like(source_share)
     tightest, pace, stalled = np.inf, 1.0, 0
     size = problem.reward.size + problem.ends.size
-    for step in range(min(_MAX_STEPS, 1 + _MAX_WORK // size)):
+    n_steps = min(max_steps, 1 + max_steps * _ENTRIES_PER_STEP // size)
+    patience = max(n_steps // _STALLS_PER_BUDGET, 3)
+    for step in range(n_steps):
         shares = np.concatenate([source_share, 1 - source_share])
         best_shares = rivals.best(shares)
         profit = problem.reward + rivals.per_cell(best_shares)
@@ -65,7 +66,7 @@ def relax(problem: Problem, ceiling: int) -> Bounds:
             _climb(problem, bounds, cells, profit)
         if bounds.proved:
             break
-        if stalled == _PATIENCE:
+        if stalled == patience:
             pace, stalled = pace / 2, 0
         slope = rivals.slope(shares, best_shares, problem.flags(cells))
         if not slope.any():

@@ -9,6 +9,9 @@ from ._facts import Fact, Facts, Match, Restriction
 # Beyond these sizes the arrays of the relaxation would take gigabytes.
 _MAX_NODES = 5_000
 _MAX_FACT_PAIRS = 10_000_000
+# Steps of the relaxation. Even a thousand cost less than the integer program they may save.
+_QUICK_STEPS = 100
+_EXACT_STEPS = 1_000
 
 
 def match(
@@ -30,7 +33,7 @@ def match(
     from ._relaxation import relax
 
     problem = build_problem(gold, system, restriction)
-    bounds = relax(problem, ceiling)
+    bounds = relax(problem, ceiling, _EXACT_STEPS if exact else _QUICK_STEPS)
     cells, proved = bounds.cells, bounds.proved
     if exact and not proved:
         cells, proved = solve_program(problem, bounds)
