@@ -1,0 +1,37 @@
+"""Elementary Dependency Structures (Oepen and Lønning 2006)."""
+
+from dataclasses import replace
+
+from spacy_perin.frameworks.framework import Framework, frameworks
+from spacy_perin.graph import Graph
+
+_PUNCTUATION = ".?!;,:\"'()[]{} \t\n\f\u201c\u201d\u2018\u2019"
+
+
+@frameworks.register("eds")
+def eds() -> Framework:
+    return Framework(
+        name="eds",
+        flavor=1,
+        separators=("", "+", "-", "_"),
+        text_properties=("CARG", "carg"),
+        contiguous=True,
+        preprocess=trim_anchors,
+    )
+
+
+def trim_anchors(graph: Graph) -> Graph:
+    """Take punctuation off the ends of anchors.
+
+    Whether it is included is an accident of the grammar, which the MRP metric ignores; so
+    this step needs no inverse.
+    """
+
+    def trim(start: int, end: int) -> tuple[int, int]:
+        text = (graph.input or "")[start:end]
+        if not text.strip(_PUNCTUATION):
+            return start, end
+        return end - len(text.lstrip(_PUNCTUATION)), start + len(text.rstrip(_PUNCTUATION))
+
+    nodes = [replace(node, anchors=[trim(*a) for a in node.anchors]) for node in graph.nodes]
+    return replace(graph, nodes=nodes)

@@ -1,0 +1,83 @@
+"""The two ways to anchor a node: a decision for each token, or a start and an end pointer."""
+
+from abc import abstractmethod
+
+import torch
+from torch import Tensor, nn
+
+from spacy_perin.network.biaffine import Biaffine
+
+_IMPOSSIBLE = -1e4
+
+
+class AnchorHead(nn.Module):
+    """Scores queries against tokens. `logits` is (B, Q or N, T, classes); `gold` is (B, N, T)."""
+
+    def __init__(self, scorer: Biaffine) -> None:
+        super().__init__()
+        self.scorer = scorer
+
+    def forward(self, queries: Tensor, memory: Tensor, query_tokens: Tensor) -> Tensor:
+        positions = torch.arange(memory.shape[1], device=memory.device)[None]
+        logits: Tensor = self.scorer(queries, memory, query_tokens, positions)
+        return logits
+
+    @abstractmethod
+    def match(self, logits: Tensor, gold: Tensor, token_mask: Tensor) -> Tensor:
+        """How well each query fits each gold anchor, as a logarithm: (B, Q, N)."""
+
+    @abstractmethod
+    def loss(self, logits: Tensor, gold: Tensor, token_mask: Tensor) -> tuple[Tensor, Tensor]:
+        """The loss of each cell, and the mask of the cells that count; both (B, N, cells)."""
+
+    @abstractmethod
+    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Tensor:
+        """The anchored tokens of each query, at least one: (B, Q, T)."""
+
+
+class TokenAnchors(AnchorHead):
+    """As published. A match is the geometric mean of the probabilities over all tokens."""
+
+    def match(self, logits: Tensor, gold: Tensor, token_mask: Tensor) -> Tensor:
+        logits = logits[..., 0]
+        outside = (nn.functional.logsigmoid(-logits) * token_mask[:, None]).sum(2, keepdim=True)
+        return (outside + logits @ gold.float().mT) / token_mask.sum(1)[:, None, None]
+
+    def loss(self, logits: Tensor, gold: Tensor, token_mask: Tensor) -> tuple[Tensor, Tensor]:
+        losses = nn.functional.binary_cross_entropy_with_logits(
+            logits[..., 0], gold.float(), reduction="none"
+        )
+        return losses, token_mask[:, None].expand_as(losses)
+
+    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Tensor:
+        logits = logits[..., 0].masked_fill(~token_mask[:, None], -torch.inf)
+        return logits >= logits.amax(2, keepdim=True).clamp(max=0)
+
+
+class PointerAnchors(AnchorHead):
+    """One softmax for the first token and one for the last."""
+
+    def match(self, logits: Tensor, gold: Tensor, token_mask: Tensor) -> Tensor:
+        return _pointers(logits, token_mask).flatten(2) @ _ends(gold).flatten(2).mT
+
+    def loss(self, logits: Tensor, gold: Tensor, token_mask: Tensor) -> tuple[Tensor, Tensor]:
+        losses = -(_pointers(logits, token_mask) * _ends(gold)).sum(3)
+        return losses, gold.any(2, keepdim=True).expand_as(losses)
+
+    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Tensor:
+        positions = torch.arange(logits.shape[2], device=logits.device)
+        own = query_tokens[..., None]
+        first = logits[..., 0].masked_fill(positions > own, -torch.inf)
+        last = logits[..., 1].masked_fill((positions < own) | ~token_mask[:, None], -torch.inf)
+        return (positions >= first.argmax(2, True)) & (positions <= last.argmax(2, True))
+
+
+def _pointers(logits: Tensor, token_mask: Tensor) -> Tensor:
+    """Log-probabilities of the first and the last token: (B, Q, 2, T)."""
+    return logits.mT.masked_fill(~token_mask[:, None, None], _IMPOSSIBLE).log_softmax(3)
+
+
+def _ends(gold: Tensor) -> Tensor:
+    """The first and the last anchored token, one-hot: (B, N, 2, T)."""
+    count = gold.cumsum(2)
+    return torch.stack([gold & (count == 1), gold & (count == count[..., -1:])], 2).float()

@@ -1,0 +1,152 @@
+"""The whole network above the encoder."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from spacy_perin.coding import Inventory, Priors
+from spacy_perin.network.anchors import AnchorHead, PointerAnchors, TokenAnchors
+from spacy_perin.network.batching import length_mask
+from spacy_perin.network.biaffine import Biaffine
+from spacy_perin.network.decoder import DecoderLayer
+from spacy_perin.network.encoder import Encoding
+from spacy_perin.network.gradnorm import GradNorm
+from spacy_perin.network.labels import LabelHead
+from spacy_perin.network.pooling import LayerMix
+from spacy_perin.network.queries import QueryGenerator
+from spacy_perin.network.settings import NetworkSettings
+from spacy_perin.text import Tokens
+
+
+@dataclass
+class Queries:
+    """The refined queries of a batch.
+
+    vectors: (B, Q, width). tokens: the token of each query, (B, Q).
+    labels: log-probabilities of null and the rules, (B, Q, classes).
+    anchors: logits, (B, Q, T, classes).
+    """
+
+    vectors: Tensor
+    tokens: Tensor
+    labels: Tensor
+    anchors: Tensor
+    mask: Tensor
+    token_mask: Tensor
+
+
+class Perin(nn.Module):
+    """`forward` runs what all queries need; the other heads run on the chosen nodes alone.
+
+    A head exists only if the inventory gives it something to predict.
+    """
+
+    mean_nodes: Tensor
+
+    def __init__(
+        self,
+        settings: NetworkSettings,
+        inventory: Inventory,
+        *,
+        encoder_width: int,
+        encoder_layers: int,
+    ) -> None:
+        super().__init__()
+        self.settings = s = settings
+        self.inventory = inventory
+        self.read_only = (inventory,)
+        self.encoder_shape = {"encoder_width": encoder_width, "encoder_layers": encoder_layers}
+        width = s.width or encoder_width
+
+        def biaffine(hidden_width: int, n_classes: int) -> Biaffine:
+            return Biaffine(
+                width=width,
+                hidden_width=hidden_width,
+                n_classes=n_classes,
+                dropout=s.head_dropout,
+                distance_bias=s.distance_bias,
+            )
+
+        def linear(n_classes: int, dropout: float, bias: bool = True) -> nn.Sequential:
+            return nn.Sequential(nn.Dropout(dropout), nn.Linear(width, n_classes, bias))
+
+        self.mix = LayerMix(n_layers=encoder_layers, width=encoder_width, dropout=s.layer_dropout)
+        self.generator = QueryGenerator(s, inventory, encoder_width=encoder_width, width=width)
+        self.decoder = nn.ModuleList(
+            DecoderLayer(
+                width=width,
+                n_heads=s.n_attention_heads,
+                feedforward_width=s.feedforward_width,
+                dropout=s.decoder_dropout,
+            )
+            for _ in range(s.n_layers)
+        )
+        self.label = LabelHead(
+            width=width,
+            n_classes=inventory.labels.n_classes,
+            n_mixtures=s.n_mixtures,
+            dropout=s.head_dropout,
+        )
+        self.anchor: AnchorHead = (
+            PointerAnchors(biaffine(s.anchor_width, 2))
+            if s.anchors == "pointers"
+            else TokenAnchors(biaffine(s.anchor_width, 1))
+        )
+        self.edge = biaffine(s.edge_width, 1)
+        self.edge_label = biaffine(s.edge_label_width, len(inventory.edge_labels))
+        self.top = linear(1, s.top_dropout, bias=False)
+        self.texts = nn.ModuleList(
+            linear(rules.n_classes, s.property_dropout) for rules in inventory.texts.values()
+        )
+        kinds, features = len(inventory.edge_attributes), len(inventory.features)
+        self.edge_attribute = biaffine(s.edge_attribute_width, kinds) if kinds > 1 else None
+        self.features = linear(features, s.property_dropout) if features > 1 else None
+        self.is_property = linear(1, s.property_dropout) if inventory.property_names else None
+
+        optional = ("edge_attribute", "features", "is_property", "texts")
+        self.tasks = ["label", "anchor", "edge", "edge_label", "top"]
+        self.tasks += [name for name in optional if getattr(self, name)]
+        self.gradnorm = GradNorm(len(self.tasks))
+        self.register_buffer("mean_nodes", torch.ones(()))
+
+    @torch.no_grad()
+    def set_priors(self, priors: Priors) -> None:
+        """Start each head at the frequencies of its classes."""
+        self.label.output.bias.copy_(torch.tensor(priors.labels).log())
+        if isinstance(self.anchor, TokenAnchors):
+            self.anchor.scorer.linear.bias.copy_(torch.tensor(priors.anchor).logit())
+        self.edge.linear.bias.copy_(torch.tensor(priors.edge).logit())
+        self.edge_label.linear.bias.copy_(torch.tensor(priors.edge_labels).logit())
+        if self.edge_attribute is not None:
+            self.edge_attribute.linear.bias.copy_(torch.tensor(priors.edge_attributes).log())
+        if self.is_property is not None:
+            self.is_property.get_parameter("1.bias").copy_(torch.tensor(priors.is_property).logit())
+        self.mean_nodes.fill_(priors.mean_nodes)
+        self.gradnorm.sentences_left.fill_(priors.n_sentences)
+
+    def forward(self, sentences: Sequence[Tokens], encodings: Sequence[Encoding]) -> Queries:
+        vectors, memory = self.generator(self.mix(encodings), sentences)
+        token_mask = length_mask([len(sentence) for sentence in sentences], vectors.device)
+        tokens = torch.arange(vectors.shape[1], device=vectors.device) // self.settings.fertility
+        mask = token_mask[:, tokens]
+        for layer in self.decoder:
+            vectors = layer(vectors, mask, memory, token_mask)
+        anchors = self.anchor(vectors, memory, tokens[None])
+        labels = self.label(vectors)
+        return Queries(vectors, tokens.expand_as(mask), labels, anchors, mask, token_mask)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "settings": asdict(self.settings),
+            "inventory": self.inventory.to_json(),
+            "encoder": self.encoder_shape,
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Perin":
+        """A network of the saved shape, whose weights are still to be loaded."""
+        inventory = Inventory.from_json(data["inventory"])
+        return cls(NetworkSettings(**data["settings"]), inventory, **data["encoder"])

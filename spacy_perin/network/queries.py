@@ -1,0 +1,61 @@
+"""The decoder's two inputs: candidate nodes, and the tokens that they attend to."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from spacy_perin.coding import Inventory
+from spacy_perin.network.settings import NetworkSettings
+from spacy_perin.network.spelling import CharacterEmbedding, ShapeEmbedding
+from spacy_perin.text import Tokens, lemmatize
+
+
+class QueryGenerator(nn.Module):
+    """Token `e` yields the queries `tanh(W_f e + b_f)`, for `f` up to the fertility."""
+
+    def __init__(
+        self, settings: NetworkSettings, inventory: Inventory, *, encoder_width: int, width: int
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        self.language = inventory.language
+        self.queries = nn.Linear(encoder_width, settings.fertility * width)
+        nn.init.zeros_(self.queries.bias)
+        self.project = nn.Identity() if width == encoder_width else nn.Linear(encoder_width, width)
+        self.word_dropout = nn.Dropout1d(settings.word_dropout)
+        self.shapes = ShapeEmbedding(width=width) if settings.word_shapes else None
+        self.characters = nn.ModuleList(
+            CharacterEmbedding(
+                characters=inventory.characters,
+                character_width=settings.character_width,
+                width=width,
+            )
+            for _ in (("forms", "lemmas") if settings.character_width else ())
+        )
+
+    def forward(self, vectors: Tensor, sentences: Sequence[Tokens]) -> tuple[Tensor, Tensor]:
+        """From vectors (B, T, encoder width) to queries (B, Q, width) and memory (B, T, width)."""
+        tokens = self.project(vectors).float()
+        if self.shapes is not None:
+            tokens = tokens + self.shapes(sentences)
+        if self.settings.positions:
+            tokens = tokens + _sinusoids(tokens)
+
+        queries = self.queries(vectors).tanh().float().unflatten(2, (self.settings.fertility, -1))
+        if self.settings.query_residual:
+            queries = queries + tokens[:, :, None]
+
+        memory = self.word_dropout(tokens)
+        if self.characters:
+            forms = [sentence.forms for sentence in sentences]
+            lemmas = [[lemmatize(form, self.language) for form in words] for words in forms]
+            memory = memory + self.characters[0](forms) + self.characters[1](lemmas)
+        return queries.flatten(1, 2), memory
+
+
+def _sinusoids(tokens: Tensor) -> Tensor:
+    _, length, width = tokens.shape
+    rates = 1000 ** -torch.linspace(0, 1, width // 2, device=tokens.device)
+    angles = torch.arange(length, device=tokens.device)[:, None] * rates
+    return torch.cat([angles.sin(), angles.cos()], 1)
