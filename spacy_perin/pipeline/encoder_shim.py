@@ -1,0 +1,96 @@
+"""The encoder as Thinc holds it, with a backward pass that waits for its listeners."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import Any
+
+import torch
+from thinc.api import Optimizer
+from torch import Tensor
+
+from spacy_perin.network.encoder import Encoder, Encoding
+from spacy_perin.network.precision import Precision
+from spacy_perin.pipeline import bundled
+from spacy_perin.pipeline.shim import ModuleShim
+from spacy_perin.text import Tokens
+
+
+class EncoderShim(ModuleShim[Encoder]):
+    """Listeners get detached copies of the layers, whose gradients `backward` sends on together.
+
+    `source` is a Hugging Face name or a folder; None stands for the bundled encoder.
+    """
+
+    kind = Encoder
+    _transient = (*ModuleShim._transient, "_pending", "_deferred")
+
+    def __init__(
+        self,
+        source: str | None,
+        overrides: dict[str, Any],
+        *,
+        max_token_pieces: int,
+        freeze_embeddings: bool,
+        precision: Precision,
+    ) -> None:
+        super().__init__(precision)
+        self.source = source
+        self.overrides = overrides
+        self.max_token_pieces = max_token_pieces
+        self.freeze_embeddings = freeze_embeddings
+        self._learning = True
+        self._pending: list[tuple[Tensor, Tensor]] | None = None
+        self._deferred: Optimizer | None = None
+
+    def initialize(self) -> None:
+        if self.source is None:
+            self.from_bytes(bundled.encoder_weights())
+        else:
+            self.hold(Encoder.pretrained(self.source, self.overrides, self.max_token_pieces))
+
+    def hold(self, module: Encoder) -> None:
+        if self.freeze_embeddings:
+            module.freeze_embeddings()
+        super().hold(module.eval())
+
+    def encode(self, passages: Sequence[Tokens], *, is_train: bool) -> list[Encoding]:
+        """While the encoder's learning rate is zero, it keeps nothing for a backward pass."""
+        gradients = nullcontext() if self._learning else torch.no_grad()
+        with self.running(is_train=is_train) as encoder, gradients:
+            encodings: list[Encoding] = encoder(passages, self.budget)
+        return encodings
+
+    def share(self, passages: Sequence[Tokens], *, is_train: bool) -> list[Encoding]:
+        if is_train:
+            self.backward()  # of the batch before, if its last listener was frozen
+        encodings = self.encode(passages, is_train=is_train)
+        if not (is_train and self._learning):
+            return encodings
+        self._pending = [(e.layers, e.layers.detach().requires_grad_()) for e in encodings]
+        return [
+            Encoding(copy, encoding.pieces)
+            for (_, copy), encoding in zip(self._pending, encodings, strict=True)
+        ]
+
+    def backward(self) -> None:
+        reached, self._pending = self._reached(), None
+        if reached:
+            torch.autograd.backward(*zip(*reached, strict=True))
+        optimizer, self._deferred = self._deferred, None
+        if optimizer is not None:
+            self.finish_update(optimizer)
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """`nlp.update` asks for this step before the listeners have run, so it may have to wait."""
+        if not self.is_loaded:
+            return
+        if self._pending and not self._reached():
+            self._deferred = optimizer
+            return
+        self.backward()
+        parameters = [p for p in self.module.parameters() if p.requires_grad]
+        self._learning = self.step(optimizer, "encoder", parameters)
+
+    def _reached(self) -> list[tuple[Tensor, Tensor]]:
+        pending = self._pending or ()
+        return [(output, copy.grad) for output, copy in pending if copy.grad is not None]

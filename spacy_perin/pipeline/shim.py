@@ -1,0 +1,115 @@
+"""How Thinc holds one of this package's PyTorch modules."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, Generic, Self, TypeVar
+
+import torch
+from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
+from torch import nn
+
+from spacy_perin.errors import PipelineError
+from spacy_perin.network import weights
+from spacy_perin.network.encoder import Encoder
+from spacy_perin.network.perin import Perin
+from spacy_perin.network.precision import Precision, autocast, bfloat16_twin, uses_bfloat16
+from spacy_perin.pipeline.optimizer import GroupedAdamW, Role
+
+ModuleT = TypeVar("ModuleT", Encoder, Perin)
+
+_PADDED_SIZE = {"cpu": 1024, "cuda": 16384}
+
+
+class ModuleShim(Shim, Generic[ModuleT]):
+    """The module is trained and saved in float32, whatever precision it runs in.
+
+    It is saved as safetensors with its own shape, so loading needs neither config nor network.
+    """
+
+    kind: type[ModuleT]
+    _transient: tuple[str, ...] = ("_twin", "optimizer")
+
+    def __init__(self, precision: Precision) -> None:
+        super().__init__(None)
+        self.precision = precision
+        self.device: torch.device = get_torch_default_device()
+        self.optimizer: Optimizer | None = None
+        self._twin: ModuleT | None = None
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._model is not None
+
+    @property
+    def module(self) -> ModuleT:
+        if self._model is None:
+            raise PipelineError(
+                "This pipeline has no weights yet. Train it with `spacy train`, or call "
+                "`nlp.initialize` with examples that have gold graphs."
+            )
+        module: ModuleT = self._model
+        return module
+
+    @property
+    def budget(self) -> int:
+        """How many padded subwords or tokens go through the module at once."""
+        return _PADDED_SIZE.get(self.device.type, _PADDED_SIZE["cpu"])
+
+    def hold(self, module: ModuleT) -> None:
+        self._model, self._twin = module.to(self.device), None
+
+    @contextmanager
+    def running(self, *, is_train: bool) -> Iterator[ModuleT]:
+        """The module, in the right mode and precision."""
+        _guard_forks()
+        module = self.module
+        if not is_train and uses_bfloat16(self.precision, self.device):
+            module = self._twin = self._twin or bfloat16_twin(module)
+        elif module.training != is_train:
+            module.train(is_train)
+        with torch.inference_mode(not is_train), autocast(self.precision, self.device):
+            yield module
+
+    def step(self, optimizer: Optimizer, role: Role, parameters: Sequence[nn.Parameter]) -> bool:
+        """Apply the gradients and clear them. Returns whether the next step will need any."""
+        self.optimizer, self._twin = optimizer, None
+        if isinstance(optimizer, GroupedAdamW):
+            group = optimizer.group(role, parameters)
+            group.step()
+            return group.next_rate > 0
+        for i, parameter in enumerate(parameters):
+            if parameter.grad is not None:
+                key = (self.id, f"{role}.{i}")
+                updated, _ = optimizer(key, torch2xp(parameter.data), torch2xp(parameter.grad))
+                parameter.data.copy_(xp2torch(updated, device=self.device))
+                parameter.grad = None
+        return True
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        self.device = torch.device("cuda", device_id) if device_type == "gpu" else torch.device("cpu")
+        if self.is_loaded:
+            self.hold(self.module)
+
+    def to_bytes(self) -> bytes:
+        return weights.dumps(self.module) if self.is_loaded else b""
+
+    def from_bytes(self, data: bytes) -> Self:
+        if data:
+            self.hold(weights.loads(self.kind, data))
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | dict.fromkeys(self._transient) | {"_model": self.to_bytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _model=None, device=get_torch_default_device())
+        self.from_bytes(state["_model"])
+
+
+@cache
+def _guard_forks() -> None:
+    """A forked worker hangs in OpenMP if it uses threads after its parent has."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
