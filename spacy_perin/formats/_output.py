@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any, TextIO, TypeAlias, cast
 
+from ..graph import Graph
 from ._paths import is_stream
 
 Destination: TypeAlias = "str | os.PathLike[str] | IO[str] | IO[bytes] | gzip.GzipFile"
@@ -44,6 +45,12 @@ def atomic_output(path: Destination) -> Iterator[TextIO]:
             yield text
     else:
         yield cast(TextIO, target)
+
+
+def checked(graph: Graph) -> Graph:
+    """The graph, if it is valid. Only MRP can hold one that is not."""
+    graph.validate()
+    return graph
 
 
 def _is_binary(file: Any) -> bool:

@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from typing import NoReturn, TextIO
 
 from ..errors import FormatError, GraphError
 from ..graph import MAX_NESTING, Graph
+from ._entries import Entry, attempt, graphs_in
+from ._escapes import json_line
 from ._input import Source, read_lines, source_name
 
-__all__ = ["decode", "dump", "encode", "load"]
-
-# Lone surrogates have no UTF-8 form, and `str.splitlines` would cut a line at the others.
-_NEEDS_ESCAPE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
+__all__ = ["decode", "dump", "encode", "load", "scan"]
 
 
 def load(source: Source) -> Iterator[Graph]:
     """The graph on each line that is not blank."""
+    return graphs_in(scan(source))
+
+
+def scan(source: Source) -> Iterator[Entry]:
+    name = source_name(source)
     for number, line in read_lines(source):
         if line and not line.isspace():
-            try:
-                graph = decode(line)
-            except FormatError as error:
-                raise FormatError(error.message, source_name(source), number) from None
-            yield graph
+            yield attempt(name, number, decode, line)
 
 
 def dump(graphs: Iterable[Graph], file: TextIO) -> None:
@@ -52,12 +51,9 @@ def decode(line: str) -> Graph:
 def encode(graph: Graph) -> str:
     """The line for one graph, without a line ending."""
     try:
-        line = _ENCODER.encode(graph.to_mrp())
+        return json_line(graph.to_mrp())
     except (TypeError, ValueError, RecursionError) as error:
         raise GraphError(f"graph {graph.id!r} cannot be written as JSON: {error}") from None
-    if line.isascii():
-        return line
-    return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
 def _refuse_constant(name: str) -> NoReturn:
@@ -65,4 +61,3 @@ def _refuse_constant(name: str) -> NoReturn:
 
 
 _DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import GraphError
@@ -38,6 +38,13 @@ class Node:
     def property_items(self) -> list[tuple[str, Any]]:
         """The (name, value) pairs, with any repeated name that `properties` cannot hold."""
         return named_values(self.properties, self._spelling)
+
+    def set_property_items(self, items: list[tuple[str, Any]]) -> None:
+        """Replace the properties by (name, value) pairs, among which a name may be repeated."""
+        self.properties = dict(items)
+        pairs = tuple(items) if len(self.properties) < len(items) else ()
+        if pairs or self._spelling:
+            self._spelling = replace(self._spelling or Spelling(), pairs=pairs)
 
     def __reduce__(self) -> tuple[type[Node], tuple[Any, ...]]:
         state = {f.name: getattr(self, f.name) for f in fields(self)}
@@ -114,6 +121,12 @@ class Graph:
         from ._networkx import to_networkx
 
         return to_networkx(self)
+
+    def to_penman(self) -> str:
+        """PENMAN notation, with one block for each connected part: in an AMR, each sentence."""
+        from ..formats.penman import encode
+
+        return encode(self)
 
     def problems(self) -> list[str]:
         """One phrase for each way in which the graph is malformed."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ..errors import GraphError
@@ -51,8 +52,25 @@ def pair_graphs(
     if waiting and not paired:
         raise GraphError(
             f"no system graph pairs with a gold graph: gold starts with ({first_key}), the system "
-            f"with ({next(iter(waiting))}); give them the same ids, framework and language"
+            f"with ({next(iter(waiting))}); give them the same ids, framework and language, or "
+            "pair them in order"
         )
+
+
+def pair_in_order(gold: Iterable[Graph], system: Iterable[Graph]) -> Iterator[tuple[Graph, Graph]]:
+    """The first gold graph with the first system graph, and so on.
+
+    Raises:
+        GraphError: If one corpus ends before the other, since a gap would shift all later pairs.
+    """
+    for count, (ours, theirs) in enumerate(zip_longest(gold, system)):
+        if ours is None or theirs is None:
+            side = "gold" if ours is None else "system"
+            raise GraphError(
+                f"the {side} graphs end after {count}, but the others go on; to pair in order, "
+                "both sides need the same number"
+            )
+        yield ours, theirs
 
 
 def _key(graph: Graph) -> _Key:

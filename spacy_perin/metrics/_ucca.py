@@ -25,7 +25,7 @@ class _Tree:
 
 
 def ucca_restriction(gold: Facts, system: Facts) -> Restriction:
-    """The mappings that mtool considers, for two graphs given as `mrp_tuples`."""
+    """The mappings that mtool considers, for two graphs given as `mrp.tuples`."""
     ours, theirs = _tree(gold), _tree(system)
     rank = _search_ranks(ours, theirs)
     allowed = np.equal.outer(ours.below.any(1), theirs.below.any(1))

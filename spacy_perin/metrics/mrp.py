@@ -2,86 +2,52 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
-from typing import Any
+from ..errors import GraphError
+from ..graph import Edge, Graph, normal_direction
+from ._anchors import normalize_anchors
+from .matching import Facts
 
-from ..graph import Graph
-from ._pairing import pair_graphs
-from ._tuples import COMPONENTS, mrp_tuples
-from .matching import Facts, Match, fits_in_memory, match
+COMPONENTS = ("tops", "labels", "properties", "anchors", "edges", "attributes")
 
-__all__ = ["COMPONENTS", "score", "score_pairs"]
+_FALSE_BY_DEFAULT = ("remote", "effective", "member")
 
 
-def score(
-    gold: Iterable[Graph],
-    system: Iterable[Graph],
-    *,
-    exact: bool = True,
-    restrict_ucca: bool = True,
-) -> dict[str, Any]:
-    """Pair two corpora by language, framework and id, then score them as `score_pairs` does."""
-    return score_pairs(pair_graphs(gold, system), exact=exact, restrict_ucca=restrict_ucca)
+def tuples(graph: Graph) -> Facts:
+    """The graph's tuples, each keyed by its component and then by whatever is not a node."""
+    index: dict[int, int] = {}
+    facts = []
+    for node in graph.nodes:
+        i = index.setdefault(node.id, len(index))
+        keys: list[tuple[object, ...]] = []
+        if node.label is not None:
+            keys.append(("labels", _fold(node.label)))
+        if node.properties:
+            keys += [("properties", _fold(k), _fold(v)) for k, v in node.property_items()]
+        if node.anchors:
+            keys.append(("anchors", normalize_anchors(node.anchors, graph.input)))
+        facts += [(i, i, key) for key in keys]
+    try:
+        facts += [(index[top], index[top], ("tops",)) for top in graph.tops]
+        seen = set()
+        for edge in graph.edges:
+            if (written := (edge.source, edge.target, edge.label)) in seen:
+                continue
+            seen.add(written)
+            source, target, label = normal_direction(edge)
+            i, j = index[source], index[target]
+            label = None if label is None else _fold(label)
+            facts.append((i, j, ("edges", label)))
+            if edge.attributes:
+                facts += [(i, j, ("attributes", label, *pair)) for pair in _attributes(edge)]
+    except KeyError as error:
+        raise GraphError(f"cannot score graph {graph.id!r}: it has no node {error}") from None
+    return Facts(len(index), facts)
 
 
-def score_pairs(
-    pairs: Iterable[tuple[Graph, Graph | None]], *, exact: bool = True, restrict_ucca: bool = True
-) -> dict[str, Any]:
-    """Count the tuples that each (gold, system) pair shares under its best node mapping.
-
-    Args:
-        pairs: Read one at a time. None stands for a missing system graph, which counts as empty.
-        exact: Whether to run an integer program where bounds alone prove no mapping best.
-        restrict_ucca: Whether UCCA mappings must respect the tree, as they must in mtool.
-
-    Returns:
-        For each of `COMPONENTS` and for `all`, the numbers of gold, system and shared tuples
-        (`g`, `s`, `c`) with precision, recall and F1 (`p`, `r`, `f`). Beside them, the numbers
-        of gold graphs (`n`), of those without a system graph (`missing`), and of those whose
-        mapping was not proved best (`inexact`), which can only lower the score.
-    """
-    result: dict[str, Any] = {"n": 0, "missing": 0, "inexact": 0}
-    g: Counter[str] = Counter()
-    s: Counter[str] = Counter()
-    c: Counter[str] = Counter()
-    for gold, system in pairs:
-        result["n"] += 1
-        gold_tuples = mrp_tuples(gold)
-        g.update(_components(gold_tuples.items))
-        if system is None:
-            result["missing"] += 1
-            continue
-        system_tuples = mrp_tuples(system)
-        s.update(_components(system_tuples.items))
-        restricted = restrict_ucca and _is_ucca(gold) and _is_ucca(system)
-        best = _best_match(gold_tuples, system_tuples, exact, restricted)
-        c.update(_components(best.shared))
-        result["inexact"] += not best.proved
-    for name in COMPONENTS:
-        result[name] = _rates(g[name], s[name], c[name])
-    result["all"] = _rates(g.total(), s.total(), c.total())
-    return result
+def _fold(value: object) -> str:
+    return str(value).lower()
 
 
-def _is_ucca(graph: Graph) -> bool:
-    """The restriction compares yields, so it needs the text."""
-    return graph.framework == "ucca" and bool(graph.input)
-
-
-def _best_match(gold: Facts, system: Facts, exact: bool, restricted: bool) -> Match:
-    if not (restricted and fits_in_memory(gold, system)):
-        return match(gold, system, exact=exact)
-    from ._ucca import ucca_restriction
-
-    return match(gold, system, exact=exact, restriction=ucca_restriction(gold, system))
-
-
-def _components(tuples: Iterable[tuple[int, int, Any]]) -> list[str]:
-    return [key[0] for _, _, key in tuples]
-
-
-def _rates(g: int, s: int, c: int) -> dict[str, float]:
-    p = c / s if s else 0.0
-    r = c / g if g else 0.0
-    return {"g": g, "s": s, "c": c, "p": p, "r": r, "f": 2 * p * r / (p + r) if c else 0.0}
+def _attributes(edge: Edge) -> list[tuple[str, str]]:
+    pairs = ((_fold(name), _fold(value)) for name, value in edge.attribute_items())
+    return [(k, v) for k, v in pairs if v != "false" or k not in _FALSE_BY_DEFAULT]

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Fact = tuple[int, int, Hashable]
-"""(source, target, key). A fact about a single node names it twice."""
+Fact = tuple[int, int, Any]
+"""(source, target, hashable key). A fact about a single node names it twice."""
 
 
 class Facts:

@@ -22,6 +22,8 @@ def match(
     Args:
         exact: Whether to finish with an integer program if the bounds leave a gap.
     """
+    if gold.items == system.items:  # The identity obeys any restriction that a metric makes.
+        return Match({i: i for i in range(min(gold.n_nodes, system.n_nodes))}, gold.items, True)
     ceiling = (gold.counts & system.counts).total()
     mapping = _pair_lookalikes(gold, system) if restriction is None else {}
     shared = _shared(gold, system, mapping)
