@@ -13,7 +13,8 @@ from ..errors import FormatError, GraphError
 from ..graph import MAX_NESTING, MAX_NODES, Graph
 from ._input import MAX_LINE_BYTES, Source
 
-_MAX_LINES = 10 * MAX_NODES
+# No graph within the limit on nodes needs more, so a reader can stop before it has parsed them.
+_MAX_LINES_AND_BRACKETS = 20 * MAX_NODES
 
 
 class Entry(NamedTuple):
@@ -32,13 +33,15 @@ class Block:
     lines: list[str] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     size: int = 0
+    marks: int = 0
 
     def add(self, number: int, line: str) -> None:
         self.lines.append(line)
         self.numbers.append(number)
         self.size += len(line)
-        if len(self.lines) > _MAX_LINES or self.size > MAX_LINE_BYTES:
-            message = f"this graph is over the limit of {_MAX_LINES:,} lines or 100 MB; split it"
+        self.marks += 1 + sum(map(line.count, "()[]{}"))
+        if self.marks > _MAX_LINES_AND_BRACKETS or self.size > MAX_LINE_BYTES:
+            message = f"the graph is over the limit of {MAX_NODES:,} nodes or 100 MB; split it"
             raise FormatError(message, self.path, self.numbers[0])
 
     def line_number(self, counted_from_one: int | None) -> int:

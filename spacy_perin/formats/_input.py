@@ -42,8 +42,9 @@ def read_lines(source: Source) -> Iterator[tuple[int, str]]:
                     limit = f"{MAX_LINE_BYTES // 10**6} MB"
                     raise FormatError(f"the line is longer than {limit}; split it", name, number)
                 text = line.decode("utf-8") if isinstance(line, bytes) else line
-                yield number, text.removeprefix("\ufeff").rstrip("\r\n")
-                number += 1
+                for part in text.removeprefix("\ufeff").rstrip("\r\n").split("\r"):
+                    yield number, part
+                    number += 1
         except UnicodeDecodeError as error:
             byte = f"0x{error.object[error.start]:02x}"
             message = f"the text is not UTF-8 (byte {byte}); save the file as UTF-8"

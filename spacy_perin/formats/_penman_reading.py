@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import re
 from collections.abc import Callable, Iterator
 from itertools import count
@@ -11,12 +12,12 @@ from typing import Any, NamedTuple
 import penman
 
 from ..errors import FormatError
-from ..graph import Edge, Graph, Node, normal_label
+from ..graph import MAX_NESTING, Edge, Graph, Node, normal_label
 from ._entries import Block, Entry, attempt, check_size, new_graph
 from ._escapes import apply_header, unescape
 from ._input import Source, read_lines, source_name
 from ._losses import lose
-from ._text import Span
+from ._text import Span, words
 
 Tree = tuple[Any, list[tuple[str, Any]]]
 
@@ -27,6 +28,9 @@ _ALIGNED = re.compile(r"~(?:[a-z]\.?)?[0-9,]+$")
 _METADATA = re.compile(r"(?<![^\s#])::(\S+)")
 _RESERVED = ("id", "input", "framework", "flavor", "tops", "nodes", "edges")
 _MORE = re.compile(r"#.*(?<!\S)::part [0-9]+( ::top no)?\s*")
+
+# The library warns of a missing concept or value, which is raised here as an error instead.
+logging.getLogger("penman").addHandler(logging.NullHandler())
 
 
 class Dialect(NamedTuple):
@@ -39,7 +43,7 @@ class Dialect(NamedTuple):
     """
 
     clean: Callable[[str], str] = str
-    anchors: Callable[[str, list[Span]], list[Span]] = lambda variable, words: []
+    anchors: Callable[[str, list[Span]], list[Span]] = lambda variable, spans: []
     repeats: bool = False
 
 
@@ -69,10 +73,10 @@ def _blocks(source: Source) -> Iterator[Block]:
                 block, depth = Block(block.path), 0
             block.add(number, line)
         elif line:
+            block.add(number, line)
             marks = _STRUCTURE.findall(line)
             if marks and marks[-1].startswith("#"):
-                line = line.removesuffix(marks[-1])
-            block.add(number, line)
+                block.lines[-1] = line.removesuffix(marks[-1])
             depth += marks.count("(") - marks.count(")")
             if depth <= 0:
                 yield block
@@ -89,13 +93,13 @@ def _decode(parts: list[Block], dialect: Dialect, numbers: Iterator[int]) -> Gra
     has_top = metadata.pop("top", None) != "no"
     graph.extra.update((key, value) for key, value in metadata.items() if key not in _RESERVED)
     apply_header(graph, header)
-    words = [word.span() for word in re.finditer(r"\S+", graph.input or "")]
+    spans = words(graph.input or "")
     for part in parts:
         if part is not parts[0]:
             has_top = "::top no" not in part.lines[0]
         first = len(graph.nodes)
         for variable, node in _add_tree(graph, _parse(part, dialect), dialect).items():
-            node.anchors = dialect.anchors(variable, words)
+            node.anchors = dialect.anchors(variable, spans)
         if has_top and len(graph.nodes) > first:
             graph.tops.append(first)
     return graph
@@ -154,15 +158,15 @@ def _add_tree(graph: Graph, tree: Tree, dialect: Dialect) -> dict[str, Node]:
     for variable, branches in definitions:
         node = nodes[variable]
         for role, target in branches:
+            if target is None:
+                raise FormatError(f"the {role} of {variable} has no value after it; add one")
             if role == "/":
                 continue
-            if target is None:
-                raise FormatError(f"the role {role} of {variable} has no value; add one")
             role = _plain(role)[1:]
             name = target[0] if isinstance(target, tuple) else _plain(target)
             if name in nodes:
                 graph.edges.append(_edge(node.id, nodes[name].id, role, graph.framework))
-            elif role == "wiki":
+            elif role == "wiki" and graph.framework == "amr":
                 node.extra["wiki"] = _constant(name)
             else:
                 pairs.setdefault(node.id, []).append((unescape(role), _constant(name)))
@@ -179,7 +183,7 @@ def _subtrees(tree: Tree) -> Iterator[Tree]:
 
 
 def _resolve(variable: str, aliases: dict[str, Any]) -> str:
-    for _ in range(len(aliases) + 1):
+    for _ in range(MAX_NESTING):
         if variable not in aliases:
             return variable
         variable = aliases[variable]

@@ -104,7 +104,7 @@ class _Layout:
 
     def _forwards(self, node: int) -> Tree:
         self.placed.add(node)
-        branches = list(_constants(self.nodes[node], self._taken))
+        branches = list(_constants(self.nodes[node], self._taken, amr=self._amr))
         tree = self._variables[node], branches
         self._pending.append((node, tree))
         for edge in self._outgoing[node]:
@@ -130,14 +130,14 @@ class _Layout:
         return _role(label) if label in NOT_INVERSES else re.sub("-of$", "%2Dof", _role(label))
 
 
-def _constants(node: Node, variables: Container[str]) -> Iterator[tuple[str, Any]]:
+def _constants(node: Node, variables: Container[str], *, amr: bool) -> Iterator[tuple[str, Any]]:
     if (label := node.label) is not None:
         bare = _SYMBOL.fullmatch(label) and label.isprintable()
         # In CAMR, a concept that spells a variable would refer to that variable's node.
         clash = label in variables and label[1:2].isdigit()
         yield "/", label if bare and not clash else json_line(label)
-    lose("node fields", len(node.extra) - ("wiki" in node.extra))
-    wiki = [("wiki", node.extra["wiki"])] if "wiki" in node.extra else []
+    wiki = [("wiki", node.extra["wiki"])] if amr and "wiki" in node.extra else []
+    lose("node fields", len(node.extra) - len(wiki))
     for name, value in wiki + node.property_items():
         lose("types of values", not isinstance(value, str))
         text = str(value)

@@ -81,7 +81,7 @@ def _blocks(source: Source) -> Iterator[Block]:
         block.add(number, line)
         marks = _STRUCTURE.findall(line)
         depth += marks.count("{") - marks.count("}")
-        if depth <= 0 and (marks or not line.startswith("#")):
+        if depth <= 0 and ("}" in marks or not line.startswith("#")):
             yield block
             block, depth = Block(block.path), 0
     if block.lines:

@@ -22,7 +22,7 @@ __all__ = ["scan"]
 Clause = tuple[str, ...]
 
 _HEADER = "%%%"
-_FIELD = re.compile(r'".*?"(?!\S)|%.*|\S+')
+_FIELD = re.compile(r'"[^"]*"(?!\S)|%.*|\S+')
 _DOCUMENT = re.compile(r"p[0-9]{2}/d[0-9]{4}")
 _SENSE = re.compile(r'"[a-z]\.[0-9]+"')
 _BOX = re.compile(r"b[0-9]+")
@@ -41,7 +41,7 @@ _BROAD = (
 def scan(source: Source) -> Iterator[Entry]:
     """The texts are the lines of the `.raw` file beside the source."""
     raw = _raw_file(source)
-    texts = ((number, line) for number, line in read_lines(raw) if line.strip())
+    texts = ((number, line.strip()) for number, line in read_lines(raw) if line.strip())
     for at, (block, text) in enumerate(zip_longest(_blocks(source), texts)):
         if block is None:
             raise FormatError("this sentence has no DRS; give each DRS one line", raw, text[0])

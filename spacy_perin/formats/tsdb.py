@@ -76,7 +76,7 @@ def _rows(folder: Path, table: str, *columns: str) -> Iterator[tuple[str, int, l
         raise FormatError(f"the profile has no {table} or {table}.gz; restore it", folder)
     places = [names.index(column) for column in columns]
     for number, line in read_lines(path):
-        if line.strip():
+        if line := line.strip():
             cells = line.split(tsdb.FIELD_DELIMITER)
             if len(cells) != len(names):
                 message = f"expected {len(names)} fields, not {len(cells)}; correct this row"

@@ -150,10 +150,16 @@ def test_counts_are_mtools_and_the_total_is_the_optimum(corpus_dir):
         assert (result["all"]["c"], result["inexact"]) == (expected["optimum_c"], 0), pair[0].id
 
 
-def test_restricted_ucca_lies_between_mtool_and_the_optimum(corpus_dir):
+def test_restricted_ucca_is_solved_exactly(corpus_dir):
     total = 0
-    for pair, expected in conformance_pairs(corpus_dir, "ucca-perturbed"):
-        shared = score_pairs([pair])["all"]["c"]
-        assert sum(expected[name]["c"] for name in COMPONENTS) <= shared <= expected["optimum_c"]
-        total += shared
+    for pair, _ in conformance_pairs(corpus_dir, "ucca-perturbed"):
+        total += score_pairs([pair])["all"]["c"]
     assert total == 1126  # Stated with the data, from an independent integer program.
+
+
+def test_shared_tuples_are_mtools_unless_it_hit_its_limit(corpus_dir):
+    for pair, expected in conformance_pairs(corpus_dir, "*"):
+        official = sum(expected[name]["c"] for name in COMPONENTS)
+        allowance = pair[0].framework == "ucca"
+        most = expected["optimum_c"] if expected["hit_limit"] else official + allowance
+        assert official <= score_pairs([pair])["all"]["c"] <= most, pair[0].id
