@@ -13,8 +13,8 @@ from ..errors import FormatError, GraphError
 from ..graph import MAX_NESTING, MAX_NODES, Graph
 from ._input import MAX_LINE_BYTES, Source
 
-# No graph within the limit on nodes needs more, so a reader can stop before it has parsed them.
-_MAX_LINES_AND_BRACKETS = 20 * MAX_NODES
+# Lines, brackets and colons. They bound a graph's size before it is parsed.
+_MAX_MARKS = 30 * MAX_NODES
 
 
 class Entry(NamedTuple):
@@ -39,8 +39,8 @@ class Block:
         self.lines.append(line)
         self.numbers.append(number)
         self.size += len(line)
-        self.marks += 1 + sum(map(line.count, "()[]{}"))
-        if self.marks > _MAX_LINES_AND_BRACKETS or self.size > MAX_LINE_BYTES:
+        self.marks += 1 + sum(map(line.count, "()[]{}:"))
+        if self.marks > _MAX_MARKS or self.size > MAX_LINE_BYTES:
             message = f"the graph is over the limit of {MAX_NODES:,} nodes or 100 MB; split it"
             raise FormatError(message, self.path, self.numbers[0])
 
@@ -62,7 +62,7 @@ def attempt(path: str, line: int | None, decoder: Callable[..., Graph], *args: A
     except GraphError as error:
         problem = FormatError(f"{error}; correct or remove this graph", path, line)
     except RecursionError:
-        message = f"the graph is nested too deeply (the limit is {MAX_NESTING:,}); flatten it"
+        message = f"the graph is nested too deeply ({MAX_NESTING:,} levels at most); flatten it"
         problem = FormatError(message, path, line)
     else:
         return Entry(path, line, graph)

@@ -16,6 +16,7 @@ from ..graph import Edge, Graph, Node
 from ._entries import Block, Entry, check_size, new_graph
 from ._input import Source, read_lines, source_name
 from ._losses import lose
+from ._paths import is_stream
 
 __all__ = ["scan"]
 
@@ -58,6 +59,8 @@ def _raw_file(source: Source) -> Path:
     for candidate in (f"{stem}.raw", f"{stem}.raw.gz", stem.removesuffix(".drs.clf") + ".raw"):
         if os.path.isfile(candidate):
             return Path(candidate)
+    if not is_stream(source):
+        os.stat(name)  # If the source itself is missing, that is the error to raise.
     raise FormatError(f"the sentences are missing; put them in {stem}.raw, one a line", name)
 
 

@@ -111,13 +111,13 @@ def _encode(graph: Graph) -> str:
     SubElement(passage, "attributes")
     header = {key: value for key, value in header_of(graph).items() if key not in STAMP_FIELDS}
     SubElement(passage, "extra", mrp=json_line(header))
-    terminals = _add_terminals(passage, graph)
+    punctuation = {edge.target for edge in graph.edges if edge.label == "U"}
+    terminals = _add_terminals(passage, graph, punctuation)
     layer = SubElement(passage, "layer", layerID="1")
     SubElement(layer, "attributes")
     tops = set(graph.tops)
     nodes = sorted(graph.nodes, key=lambda node: node.id not in tops)  # Unit 1.1 is the root.
     ids = {node.id: f"1.{number}" for number, node in enumerate(nodes, 1)}
-    punctuation = {edge.target for edge in graph.edges if edge.label == "U"}
     units = {}
     for node in nodes:
         kind = "PNCT" if node.id in punctuation and node.anchors else "FN"
@@ -138,16 +138,16 @@ def _encode(graph: Graph) -> str:
     return tostring(passage, "unicode") + "\n"
 
 
-def _add_terminals(passage: Element, graph: Graph) -> dict[Span, str]:
+def _add_terminals(passage: Element, graph: Graph, punctuation: set[int]) -> dict[Span, str]:
     layer = SubElement(passage, "layer", layerID="0")
     SubElement(layer, "attributes")
     text = graph.input or ""
     ids = {}
-    anchors = (anchor for node in graph.nodes for anchor in node.anchors)
-    for number, (start, end) in enumerate(cover(text, anchors), 1):
+    owners = {anchor: node.id for node in graph.nodes for anchor in node.anchors}
+    for number, (start, end) in enumerate(cover(text, owners), 1):
         form = _NOT_XML.sub("\ufffd", text[start:end])
         ids[start, end] = f"0.{number}"
-        kind = "Word" if any(map(str.isalnum, form)) else "Punctuation"
+        kind = "Punctuation" if owners.get((start, end)) in punctuation else "Word"
         node = SubElement(layer, "node", ID=ids[start, end], type=kind)
         SubElement(node, "attributes", paragraph="1", paragraph_position=str(number), text=form)
         SubElement(node, "extra", anchor=f"{start}:{end}")
