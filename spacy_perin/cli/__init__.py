@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from spacy_perin.cli import score
+from spacy_perin.cli import am, convert, evaluate, inspect, parse, resume, score
 from spacy_perin.errors import PerinError
 
 app = typer.Typer(
@@ -15,13 +15,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (score.score,):
+for command in (
+    parse.parse,
+    score.score,
+    evaluate.evaluate,
+    convert.convert,
+    inspect.inspect,
+    resume.resume,
+):
     app.command()(command)
-
-
-@app.callback()
-def _options() -> None:
-    pass
+app.add_typer(am.app, name="am")
 
 
 def main() -> None:

@@ -37,4 +37,6 @@ def length_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
 def take(values: Tensor, index: Tensor) -> Tensor:
     """Rows `index[b]` of each `values[b]`: (B, Q, ...) and (B, N) give (B, N, ...)."""
     offsets = torch.arange(len(values), device=index.device)[:, None] * values.shape[1]
-    return values.flatten(0, 1).index_select(0, (index + offsets).flatten()).unflatten(0, index.shape)
+    return (
+        values.flatten(0, 1).index_select(0, (index + offsets).flatten()).unflatten(0, index.shape)
+    )

@@ -49,7 +49,9 @@ class Gold:
 def _marks(sentences: list[list[list[int]]], n_classes: int) -> Tensor:
     """Where no rule gives a node's label, any class but null is right."""
     marks = np.zeros((len(sentences), max(map(len, sentences)), n_classes), bool)
-    cells = [(b, n, c) for b, nodes in enumerate(sentences) for n, cs in enumerate(nodes) for c in cs]
+    cells = [
+        (b, n, c) for b, nodes in enumerate(sentences) for n, cs in enumerate(nodes) for c in cs
+    ]
     marks[tuple(np.array(cells, np.intp).reshape(-1, 3).T)] = True
     marks[~marks.any(2), 1:] = True
     return torch.from_numpy(marks)

@@ -19,7 +19,7 @@ _FIRST_NORM = 0.1
 class Schedule:
     """Zero for `delay` steps, a linear rise to `peak`, then the decay.
 
-    The linear decay reaches zero after `total_steps`.
+    The linear decay reaches zero after `total_steps`; if that is 0, the rate stays at its peak.
     """
 
     peak: float
@@ -35,6 +35,8 @@ class Schedule:
             return self.peak * t / self.warmup if t > 0 else 0.0
         if self.decay == "inverse_sqrt":
             return self.peak * sqrt(max(self.warmup, 1) / t)
+        if not self.total_steps:
+            return self.peak
         span = self.total_steps - self.delay - self.warmup
         return self.peak * max(0.0, 1 - (t - self.warmup - 1) / max(span, 1))
 

@@ -1,10 +1,12 @@
 """Run matrix products in bfloat16 where the hardware has instructions for it."""
 
 import copy
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Literal, TypeVar
 
 import torch
 from torch import nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 Precision = Literal["auto", "float32", "bfloat16"]
 ModuleT = TypeVar("ModuleT", bound=nn.Module)
@@ -20,6 +22,11 @@ def uses_bfloat16(precision: Precision, device: torch.device) -> bool:
 
 def autocast(precision: Precision, device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=uses_bfloat16(precision, device))
+
+
+def attention_kernels(device: torch.device, *, is_train: bool) -> AbstractContextManager[Any]:
+    """On a CPU, the fused kernel's backward pass is slow for sequences as short as sentences."""
+    return sdpa_kernel(SDPBackend.MATH) if is_train and device.type == "cpu" else nullcontext()
 
 
 def bfloat16_twin(module: ModuleT) -> ModuleT:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor, nn
 
 from spacy_perin.coding import Inventory
@@ -39,8 +38,6 @@ class QueryGenerator(nn.Module):
         tokens = self.project(vectors).float()
         if self.shapes is not None:
             tokens = tokens + self.shapes(sentences)
-        if self.settings.positions:
-            tokens = tokens + _sinusoids(tokens)
 
         queries = self.queries(vectors).tanh().float().unflatten(2, (self.settings.fertility, -1))
         if self.settings.query_residual:
@@ -52,10 +49,3 @@ class QueryGenerator(nn.Module):
             lemmas = [[lemmatize(form, self.language) for form in words] for words in forms]
             memory = memory + self.characters[0](forms) + self.characters[1](lemmas)
         return queries.flatten(1, 2), memory
-
-
-def _sinusoids(tokens: Tensor) -> Tensor:
-    _, length, width = tokens.shape
-    rates = 1000 ** -torch.linspace(0, 1, width // 2, device=tokens.device)
-    angles = torch.arange(length, device=tokens.device)[:, None] * rates
-    return torch.cat([angles.sin(), angles.cos()], 1)

@@ -15,7 +15,6 @@ class NetworkSettings:
     feedforward_width: int = 512
     character_width: int = 0
     word_shapes: bool = True
-    positions: bool = True
     query_residual: bool = True
     distance_bias: bool = True
     n_mixtures: int = 1

@@ -102,7 +102,9 @@ def _state(nlp: Language) -> dict[str, Tensor]:
     if torch.cuda.is_initialized():
         tensors["random/cuda"] = torch.cuda.get_rng_state()
     owners = list(_owners(nlp))
-    optimizer = next((o.optimizer for o in owners if isinstance(o, ModuleShim) and o.optimizer), None)
+    optimizer = next(
+        (o.optimizer for o in owners if isinstance(o, ModuleShim) and o.optimizer), None
+    )
     if optimizer is None:
         return tensors
     for i, group in enumerate(_groups(optimizer)):

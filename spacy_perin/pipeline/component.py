@@ -125,7 +125,9 @@ class SemanticGraph(TrainablePipe):
             return losses
         self._prepare(docs)
         features = Features(self.model.layers[0], docs, is_train=True)
-        if lessons := self.lessons.of(examples, self.parser, self.framework, features.encoder.module):
+        if lessons := self.lessons.of(
+            examples, self.parser, self.framework, features.encoder.module
+        ):
             losses[self.name] += self.parser.learn(lessons, features)
         features.finish()
         if sgd:

@@ -12,7 +12,7 @@ from spacy.training import Example
 from spacy.util import minibatch, registry
 
 from spacy_perin.errors import FormatError, PipelineError
-from spacy_perin.formats import read
+from spacy_perin.formats import scan
 from spacy_perin.network.batching import by_length
 from spacy_perin.pipeline.sentences import set_sentence_starts
 
@@ -38,11 +38,13 @@ def make_batcher(size: int, buffer: int = 2000) -> Callable[[Iterable[Example]],
 
 
 def _examples(path: Path, limit: int, nlp: Language) -> Iterator[Example]:
-    for graph in islice(read(path), limit or None):
+    for file, line, graph in islice(scan(path), limit or None):
+        if isinstance(graph, FormatError):
+            raise graph
         if graph.input is None:
-            raise FormatError(f"graph {graph.id!r} has no `input`; add its text", path)
+            raise FormatError(f"graph {graph.id!r} has no `input`; add its text", file, line)
         if problems := graph.problems():
-            raise FormatError(f"graph {graph.id!r}: {problems[0]}; correct or remove it", path)
+            raise FormatError(f"{problems[0]}; correct or remove this graph", file, line)
         reference = one_sentence(nlp, graph.input)
         reference._.graph = graph
         yield Example(one_sentence(nlp, graph.input), reference)

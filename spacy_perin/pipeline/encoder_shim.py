@@ -7,10 +7,12 @@ from typing import Any
 import torch
 from thinc.api import Optimizer
 from torch import Tensor
+from torch.nn import Parameter
 
 from spacy_perin.network.encoder import Encoder, Encoding
 from spacy_perin.network.precision import Precision
 from spacy_perin.pipeline import bundled
+from spacy_perin.pipeline.optimizer import GroupedAdamW
 from spacy_perin.pipeline.shim import ModuleShim
 from spacy_perin.text import Tokens
 
@@ -38,7 +40,6 @@ class EncoderShim(ModuleShim[Encoder]):
         self.overrides = overrides
         self.max_token_pieces = max_token_pieces
         self.freeze_embeddings = freeze_embeddings
-        self._learning = True
         self._pending: list[tuple[Tensor, Tensor]] | None = None
         self._deferred: Optimizer | None = None
 
@@ -55,7 +56,7 @@ class EncoderShim(ModuleShim[Encoder]):
 
     def encode(self, passages: Sequence[Tokens], *, is_train: bool) -> list[Encoding]:
         """While the encoder's learning rate is zero, it keeps nothing for a backward pass."""
-        gradients = nullcontext() if self._learning else torch.no_grad()
+        gradients = torch.no_grad() if is_train and self._is_resting() else nullcontext()
         with self.running(is_train=is_train) as encoder, gradients:
             encodings: list[Encoding] = encoder(passages, self.budget)
         return encodings
@@ -64,7 +65,7 @@ class EncoderShim(ModuleShim[Encoder]):
         if is_train:
             self.backward()  # of the batch before, if its last listener was frozen
         encodings = self.encode(passages, is_train=is_train)
-        if not (is_train and self._learning):
+        if not is_train or self._is_resting():
             return encodings
         self._pending = [(e.layers, e.layers.detach().requires_grad_()) for e in encodings]
         return [
@@ -88,8 +89,15 @@ class EncoderShim(ModuleShim[Encoder]):
             self._deferred = optimizer
             return
         self.backward()
-        parameters = [p for p in self.module.parameters() if p.requires_grad]
-        self._learning = self.step(optimizer, "encoder", parameters)
+        self.step(optimizer, "encoder", self._trainable())
+
+    def _trainable(self) -> list[Parameter]:
+        return [parameter for parameter in self.module.parameters() if parameter.requires_grad]
+
+    def _is_resting(self) -> bool:
+        if not isinstance(self.optimizer, GroupedAdamW):
+            return False
+        return not self.optimizer.group("encoder", self._trainable()).next_rate
 
     def _reached(self) -> list[tuple[Tensor, Tensor]]:
         pending = self._pending or ()

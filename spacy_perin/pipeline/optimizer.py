@@ -58,16 +58,18 @@ def make_optimizer(
     warmup_steps: int = 6000,
     encoder_delay: int = 2000,
     decay: Decay = "inverse_sqrt",
-    total_steps: int = 0,
+    total_steps: int | str = 0,
     beta1: float = 0.9,
     beta2: float = 0.98,
     eps: float = 1e-8,
     clipping: Clipping = "median",
 ) -> Optimizer:
-    """The defaults are the published ones. Only the linear decay needs `total_steps`."""
-    if decay == "linear" and total_steps <= 0:
-        raise ValueError("A linear decay needs `total_steps`, such as ${training.max_steps}.")
-    delayed = Schedule(encoder_learn_rate, encoder_delay, warmup_steps, decay, total_steps)
+    """The defaults are the published ones. Only the linear decay reads `total_steps`.
+
+    `nlp.create_optimizer` leaves a variable there as text; a loop of one's own has no known end.
+    """
+    end = 0 if isinstance(total_steps, str) else total_steps
+    delayed = Schedule(encoder_learn_rate, encoder_delay, warmup_steps, decay, end)
     return GroupedAdamW(
         {
             "encoder": delayed,

@@ -99,8 +99,10 @@ class PerinShim(ModuleShim[Perin]):
         weights = self.module.gradnorm.weights
         self.step(optimizer, "decoder", [p for p in self.module.parameters() if p is not weights])
         if self.loss.gradnorm:
+            moves = weights.grad is not None
             self.step(optimizer, "loss_weights", [weights])
-            self.module.gradnorm.normalize()
+            if moves:
+                self.module.gradnorm.normalize()
 
 
 def _align(graph: Graph, framework: Framework, settings: NetworkSettings) -> Aligned:

@@ -14,7 +14,13 @@ from spacy_perin.errors import PipelineError
 from spacy_perin.network import weights
 from spacy_perin.network.encoder import Encoder
 from spacy_perin.network.perin import Perin
-from spacy_perin.network.precision import Precision, autocast, bfloat16_twin, uses_bfloat16
+from spacy_perin.network.precision import (
+    Precision,
+    attention_kernels,
+    autocast,
+    bfloat16_twin,
+    uses_bfloat16,
+)
 from spacy_perin.pipeline.optimizer import GroupedAdamW, Role
 
 ModuleT = TypeVar("ModuleT", Encoder, Perin)
@@ -58,7 +64,8 @@ class ModuleShim(Shim, Generic[ModuleT]):
         return _PADDED_SIZE.get(self.device.type, _PADDED_SIZE["cpu"])
 
     def hold(self, module: ModuleT) -> None:
-        self._model, self._twin = module.to(self.device), None
+        self._model = module.to(self.device)
+        self._twin = self.optimizer = None
 
     @contextmanager
     def running(self, *, is_train: bool) -> Iterator[ModuleT]:
@@ -69,26 +76,30 @@ class ModuleShim(Shim, Generic[ModuleT]):
             module = self._twin = self._twin or bfloat16_twin(module)
         elif module.training != is_train:
             module.train(is_train)
-        with torch.inference_mode(not is_train), autocast(self.precision, self.device):
+        with (
+            torch.inference_mode(not is_train),
+            autocast(self.precision, self.device),
+            attention_kernels(self.device, is_train=is_train),
+        ):
             yield module
 
-    def step(self, optimizer: Optimizer, role: Role, parameters: Sequence[nn.Parameter]) -> bool:
-        """Apply the gradients and clear them. Returns whether the next step will need any."""
+    def step(self, optimizer: Optimizer, role: Role, parameters: Sequence[nn.Parameter]) -> None:
+        """Apply the gradients and clear them."""
         self.optimizer, self._twin = optimizer, None
         if isinstance(optimizer, GroupedAdamW):
-            group = optimizer.group(role, parameters)
-            group.step()
-            return group.next_rate > 0
+            optimizer.group(role, parameters).step()
+            return
         for i, parameter in enumerate(parameters):
             if parameter.grad is not None:
                 key = (self.id, f"{role}.{i}")
                 updated, _ = optimizer(key, torch2xp(parameter.data), torch2xp(parameter.grad))
                 parameter.data.copy_(xp2torch(updated, device=self.device))
                 parameter.grad = None
-        return True
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        self.device = torch.device("cuda", device_id) if device_type == "gpu" else torch.device("cpu")
+        self.device = (
+            torch.device("cuda", device_id) if device_type == "gpu" else torch.device("cpu")
+        )
         if self.is_loaded:
             self.hold(self.module)
 

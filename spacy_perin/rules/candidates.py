@@ -51,7 +51,9 @@ def candidates(
                 for case in _CASES:
                     rules.extend(
                         Rule(kind, prefix, suffix, left, right, separator, start, end, case)
-                        for prefix, suffix, start, end in _edits(recase(text, case), label, settings)
+                        for prefix, suffix, start, end in _edits(
+                            recase(text, case), label, settings
+                        )
                     )
     return rules
 

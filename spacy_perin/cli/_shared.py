@@ -1,0 +1,22 @@
+"""What the commands that run a model have in common."""
+
+from collections.abc import Iterable
+from typing import Annotated, TypeVar
+
+import typer
+
+T = TypeVar("T")
+
+GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
+FrameworkName = Annotated[
+    str | None,
+    typer.Option("--framework", help="Which bundled model, or which of a pipeline's parsers."),
+]
+
+
+def progress(items: Iterable[T]) -> Iterable[T]:
+    """A counter on standard error, if that is a terminal and the work takes a while."""
+    from tqdm import tqdm
+
+    counted: Iterable[T] = tqdm(items, unit=" graphs", disable=None, delay=3, leave=False)
+    return counted

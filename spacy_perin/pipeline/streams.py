@@ -1,0 +1,124 @@
+"""Parse any amount of text in constant memory, one graph for each sentence."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, tee
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_perin.errors import GraphError, PipelineError
+from spacy_perin.frameworks import frameworks
+from spacy_perin.graph import Graph
+from spacy_perin.pipeline.component import SemanticGraph
+from spacy_perin.pipeline.corpus import one_sentence
+from spacy_perin.pipeline.factory import load_bundled
+from spacy_perin.pipeline.sentences import sentences
+
+_BATCH_CHARACTERS = 100_000
+_KEPT_FIELDS = ("language", "source")
+
+
+class Parser:
+    """One `semantic_graph` of a pipeline: that with this key or framework, or else the first."""
+
+    def __init__(self, nlp: Language, framework: str | None = None, *, eager: bool = False) -> None:
+        """An `eager` parser answers each text at once, instead of waiting for a batch."""
+        self.nlp = nlp
+        self.batch_characters = 0 if eager else _BATCH_CHARACTERS
+        pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemanticGraph)]
+        keys = [pipe.key for pipe in pipes if framework in (None, pipe.key, pipe.framework.name)]
+        if not keys:
+            wanted = f" for {framework!r}" if framework else ""
+            raise PipelineError(f"The pipeline has no `semantic_graph`{wanted}; choose another.")
+        self.key = keys[0]
+
+    def text(self, lines: Iterable[str]) -> Iterator[Graph]:
+        """Running text. A blank line ends a sentence; other line breaks are spaces."""
+        docs = self._pipe(map(self.nlp.make_doc, self._paragraphs(lines)))
+        return _numbered(sentence._.graphs[self.key] for doc in docs for sentence in doc.sents)
+
+    def lines(self, lines: Iterable[str]) -> Iterator[Graph]:
+        """One sentence on each line that is not blank."""
+        return _numbered(self._sentences(line for line in lines if line.strip()))
+
+    def graphs(self, graphs: Iterable[Graph]) -> Iterator[tuple[Graph, Graph]]:
+        """Each graph with a parse of its input that has the same id."""
+        originals, copies = tee(graphs)
+        for original, graph in zip(originals, self._sentences(map(_input, copies)), strict=True):
+            graph.id = original.id
+            graph.extra |= {k: original.extra[k] for k in _KEPT_FIELDS if k in original.extra}
+            yield original, graph
+
+    def _sentences(self, texts: Iterable[str]) -> Iterator[Graph]:
+        docs = (one_sentence(self.nlp, self._within_limit(text)) for text in texts)
+        return (doc._.graphs[self.key] for doc in self._pipe(docs))
+
+    def _within_limit(self, text: str) -> str:
+        if len(text) > self.nlp.max_length:
+            raise PipelineError(
+                f"The sentence {text[:30]!r}... has over {self.nlp.max_length:,} characters; "
+                "split it, or parse it as running text."
+            )
+        return text
+
+    def _pipe(self, docs: Iterable[Doc]) -> Iterator[Doc]:
+        batch, size = [], 0
+        for doc in docs:
+            batch.append(doc)
+            size += doc[:].end_char + 1
+            if size > self.batch_characters:
+                yield from self.nlp.pipe(batch)
+                batch, size = [], 0
+        yield from self.nlp.pipe(batch)
+
+    def _paragraphs(self, lines: Iterable[str]) -> Iterator[str]:
+        """A paragraph that outgrows a batch comes in parts, each ending with a sentence."""
+        text = ""
+        for line in lines:
+            if line := line.strip():
+                text = f"{text} {line}" if text else line
+            elif text:
+                yield text
+                text = ""
+            start = 0
+            while len(text) - start > _BATCH_CHARACTERS:
+                head = text[start : start + _BATCH_CHARACTERS]
+                last = sentences(self.nlp.make_doc(head))[-1]
+                end = last.start_char or head.rfind(" ") + 1 or len(head)
+                yield head[:end]
+                start += end
+            text = text[start:]
+        if text:
+            yield text
+
+
+def load_pipeline(model: str, gpu_id: int = -1) -> Language:
+    """`model` is a folder, an installed pipeline, or the framework of a bundled model."""
+    if gpu_id >= 0:
+        try:
+            spacy.require_gpu(gpu_id)
+        except ValueError as error:
+            raise PipelineError(f"{error}; install the extra cuda12x or cuda13x") from None
+    is_pipeline = Path(model, "config.cfg").exists() or spacy.util.is_package(model)
+    if is_pipeline:
+        return spacy.load(model)
+    if model not in frameworks:
+        raise PipelineError(
+            f"{model} is not a pipeline's folder, an installed pipeline or a framework. "
+            "`spacy train` leaves its pipeline in the folder model-best."
+        )
+    return load_bundled([model])
+
+
+def _input(graph: Graph) -> str:
+    if graph.input is None:
+        raise GraphError(f"graph {graph.id!r} has no `input` to parse; add its text")
+    return graph.input
+
+
+def _numbered(graphs: Iterable[Graph]) -> Iterator[Graph]:
+    for number, graph in zip(count(1), graphs):
+        graph.id = str(number)
+        yield graph
