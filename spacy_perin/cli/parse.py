@@ -9,6 +9,7 @@ import typer
 
 from spacy_perin import formats
 from spacy_perin.cli._shared import FrameworkName, GpuId, progress
+from spacy_perin.cli.convert import print_losses
 from spacy_perin.errors import FormatError
 from spacy_perin.graph import Graph
 
@@ -51,4 +52,4 @@ def parse(
         else:
             yield from (graph for _, graph in parser.graphs(formats.read(source)))
 
-    formats.write(progress(graphs()), output, format)
+    print_losses(formats.write(progress(graphs()), output, format))

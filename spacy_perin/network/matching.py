@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import permutations, product
 from math import factorial, prod
+from typing import Any
 
 import numpy as np
 import torch
@@ -69,7 +70,7 @@ def break_ties(
     placed = np.ones(len(logits), bool)
     placed[[node for group in greedy for node in group]] = False
 
-    def best(orders: NDArray[np.intp], among: NDArray[np.bool_]) -> NDArray[np.intp]:
+    def best(orders: NDArray[np.intp], among: Any) -> NDArray[np.intp]:
         sources, targets = edges[among].T
         order: NDArray[np.intp] = orders[
             logits[orders[:, sources], orders[:, targets]].sum(1).argmax()

@@ -1,7 +1,7 @@
 """The models that a config can name. docs/configuration.md describes their settings."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 from spacy.tokens import Doc
 from spacy.util import registry
@@ -19,7 +19,7 @@ from spacy_perin.pipeline.perin_shim import PerinShim
 from spacy_perin.rules import RuleSettings
 from spacy_perin.text import Tokens
 
-AnyModel = Model[Any, Any]
+AnyModel: TypeAlias = Model[Any, Any]
 _LISTENER = "spacy_perin.Listener.v1"
 _POOLED = "spacy_perin.PooledTransformer.v1"
 
@@ -94,5 +94,7 @@ def _replace_listener(model: AnyModel, listener: AnyModel, _component: Any) -> A
 def _replace_config(config: dict[str, Any], listener: dict[str, Any]) -> dict[str, Any]:
     if listener["@architectures"] == _LISTENER:
         return dict(config)
-    pooling = {key: listener[key] for key in ("pooling", "grad_factor") if key in listener}
+    pooling: dict[str, Any] = {
+        key: listener[key] for key in ("pooling", "grad_factor") if key in listener
+    }
     return {"@architectures": _POOLED, "transformer": dict(config), **pooling}

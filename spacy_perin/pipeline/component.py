@@ -65,8 +65,7 @@ class SemanticGraph(TrainablePipe):
 
     @property
     def parser(self) -> PerinShim:
-        shim: Any = self.model.shims[0]
-        return shim  # type: ignore[no-any-return]
+        return self.model.shims[0]
 
     @property
     def gold_keys(self) -> tuple[str, ...]:

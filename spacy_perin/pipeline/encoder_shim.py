@@ -76,7 +76,8 @@ class EncoderShim(ModuleShim[Encoder]):
     def backward(self) -> None:
         reached, self._pending = self._reached(), None
         if reached:
-            torch.autograd.backward(*zip(*reached, strict=True))
+            outputs, gradients = zip(*reached, strict=True)
+            torch.autograd.backward(outputs, gradients)
         optimizer, self._deferred = self._deferred, None
         if optimizer is not None:
             self.finish_update(optimizer)

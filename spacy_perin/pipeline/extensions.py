@@ -48,7 +48,8 @@ def store(sentence: Span, key: str, graph: Graph) -> None:
 def discard(doc: Doc, key: str, keep: set[Range]) -> None:
     """Remove the graphs under `key`, except those of the sentences in `keep`."""
     for where, data in stored(doc):
-        if where not in keep and (records := _decode(data)).pop(key, None):
+        if where not in keep and key in (records := _decode(data)):
+            del records[key]
             if records:
                 doc.user_data[_slot(where)] = _encode(records)
             else:

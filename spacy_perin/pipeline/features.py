@@ -69,7 +69,7 @@ def find_encoder(tok2vec: Model[Any, Any], nlp: Language | None) -> EncoderShim:
         return encoder_of(tok2vec.initialize())
     for _, component in nlp.components if nlp else ():
         if tok2vec in getattr(component, "listeners", ()):
-            for shim in getattr(component, "model").shims:  # noqa: B009
+            for shim in component.model.shims:
                 if isinstance(shim, EncoderShim):
                     return shim
     raise PipelineError(_NO_LAYERS)

@@ -51,9 +51,9 @@ class Lessons:
             for _, data in extensions.stored(example.reference):
                 if data not in self._cache:
                     graph = extensions.decode_graph(data, self.keys)
-                    self._cache[data] = graph and self._vet(
-                        parser.lesson(graph, framework), parser, encoder
-                    )
+                    if graph is None:
+                        continue
+                    self._cache[data] = self._vet(parser.lesson(graph, framework), parser, encoder)
                 lessons.append(self._cache[data])
         return [lesson for lesson in lessons if lesson is not None]
 

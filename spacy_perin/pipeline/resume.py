@@ -29,8 +29,7 @@ def resume(
         spacy.require_gpu(gpu_id)
     nlp = spacy.load(folder / LAST, config=overrides or {})
     config = nlp.config.interpolate()
-    schema: Any = ConfigSchemaTraining
-    settings = registry.resolve(config["training"], schema=schema)
+    settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
     if gpu_id >= 0 and settings["gpu_allocator"]:
         set_gpu_allocator(settings["gpu_allocator"])
     if settings["seed"] is not None:

@@ -35,6 +35,7 @@ class ModuleShim(Shim, Generic[ModuleT]):
     """
 
     kind: type[ModuleT]
+    _model: ModuleT | None
     _transient: tuple[str, ...] = ("_twin", "optimizer")
 
     def __init__(self, precision: Precision) -> None:
@@ -55,8 +56,8 @@ class ModuleShim(Shim, Generic[ModuleT]):
                 "This pipeline has no weights yet. Train it with `spacy train`, or call "
                 "`nlp.initialize` with examples that have gold graphs."
             )
-        module: ModuleT = self._model
-        return module
+
+        return self._model
 
     @property
     def budget(self) -> int:
@@ -115,7 +116,7 @@ class ModuleShim(Shim, Generic[ModuleT]):
         return vars(self) | dict.fromkeys(self._transient) | {"_model": self.to_bytes()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _model=None, device=get_torch_default_device())
+        self.__dict__.update(state, _model=None, device=get_torch_default_device())
         self.from_bytes(state["_model"])
 
 

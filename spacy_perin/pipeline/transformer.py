@@ -110,5 +110,4 @@ def _alignment(doc: Doc, parts: Placed, encodings: Sequence[Encoding]) -> Ragged
     first = ends.searchsorted(begins, "right")
     lengths = starts.searchsorted(begins + sizes) - first
     indices = np.arange(lengths.sum()) + np.repeat(first - lengths.cumsum() + lengths, lengths)
-    ragged: Any = Ragged
-    return ragged(indices.astype(np.int32), lengths.astype(np.int32))
+    return Ragged(indices.astype(np.int32), lengths.astype(np.int32))

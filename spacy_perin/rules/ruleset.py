@@ -42,7 +42,7 @@ class RuleSet:
                 labels[number].add(label)
         # A rule that only ever gives one label has shown no power to generalise.
         rules = {
-            rule if len(labels[number]) > 1 else Rule("absolute", *labels[number])
+            rule if len(labels[number]) > 1 else Rule("absolute", min(labels[number]))
             for rule, number in numbers.items()
             if number in cover
         }
