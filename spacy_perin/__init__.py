@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from spacy_perin.errors import FormatError, GraphError, PerinError, PipelineError
 from spacy_perin.formats import read, write
-from spacy_perin.graph import Edge, Graph, Node
+from spacy_perin.graph import Edge, Graph, GraphMatcher, Node, PatternError
 from spacy_perin.metrics import score
 
 if TYPE_CHECKING:
@@ -16,7 +16,9 @@ __all__ = [
     "FormatError",
     "Graph",
     "GraphError",
+    "GraphMatcher",
     "Node",
+    "PatternError",
     "PerinError",
     "PipelineError",
     "load",

@@ -5,7 +5,18 @@ import sys
 
 import typer
 
-from spacy_perin.cli import am, convert, evaluate, inspect, parse, resume, score
+from spacy_perin.cli import (
+    am,
+    convert,
+    evaluate,
+    inspect,
+    parse,
+    render,
+    resume,
+    score,
+    search,
+    serve,
+)
 from spacy_perin.errors import PerinError
 
 app = typer.Typer(
@@ -21,6 +32,9 @@ for command in (
     evaluate.evaluate,
     convert.convert,
     inspect.inspect,
+    search.search,
+    render.render,
+    serve.serve,
     resume.resume,
 ):
     app.command()(command)

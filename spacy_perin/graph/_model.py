@@ -9,9 +9,15 @@ from ..errors import GraphError
 from ._spelling import Spelling, named_values
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     import networkx
 
+    from ._predicates import Predicate
+    from ._view import GraphView, NodeView
+
 _PROBLEMS_SHOWN = 5
+_CHARACTERS_SHOWN = 60
 
 
 @dataclass(slots=True)
@@ -46,6 +52,9 @@ class Node:
         if pairs or self._spelling:
             self._spelling = replace(self._spelling or Spelling(), pairs=pairs)
 
+    def __repr__(self) -> str:
+        return _call(self, (self.id, self.label), ("properties", "anchors", "extra"))
+
     def __reduce__(self) -> tuple[type[Node], tuple[Any, ...]]:
         state = {f.name: getattr(self, f.name) for f in fields(self)}
         state["spans"] = []
@@ -74,6 +83,10 @@ class Edge:
     def attribute_items(self) -> list[tuple[str, Any]]:
         """The (name, value) pairs, with any repeated name that `attributes` cannot hold."""
         return named_values(self.attributes, self._spelling)
+
+    def __repr__(self) -> str:
+        ends = (self.source, self.target, self.label)
+        return _call(self, ends, ("attributes", "normal", "extra"))
 
 
 @dataclass(slots=True)
@@ -128,6 +141,51 @@ class Graph:
 
         return encode(self)
 
+    def to_svg(self, *, gold: Graph | None = None) -> str:
+        """A picture; with `gold`, of both graphs with their differences coloured."""
+        from ..display import to_svg
+
+        return to_svg(self, gold=gold)
+
+    def to_dot(self, *, gold: Graph | None = None) -> str:
+        """The same picture in Graphviz's language."""
+        from ..display import to_dot
+
+        return to_dot(self, gold=gold)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        from ..display import for_notebook
+
+        return for_notebook(self)
+
+    def view(self) -> GraphView:
+        """An index for navigation, of the graph as it is now. Make one, and ask it many times."""
+        from ._view import GraphView
+
+        return GraphView(self)
+
+    def predicates(self) -> list[Predicate]:
+        """Who did what to whom: each event or state with its arguments, in the text's order."""
+        from ._predicates import find_predicates
+
+        return find_predicates(self.view())
+
+    def subgraph(self, nodes: Iterable[NodeView | Node | int]) -> Graph:
+        """A copy of these nodes and the edges among them. Ids, `input` and spans are kept."""
+        return self.view().subgraph(nodes)
+
+    def triples(self) -> list[tuple[int, str, Any]]:
+        """`(id, ":instance", label)`, `(id, ":property", value)` and `(id, ":role", id)`."""
+        from ._comparison import triples
+
+        return triples(self)
+
+    def is_isomorphic(self, other: Graph, *, anchors: bool = True) -> bool:
+        """Whether the graphs are the same but for the ids and order of their nodes and edges."""
+        from ._comparison import is_isomorphic
+
+        return is_isomorphic(self, other, anchors)
+
     def problems(self) -> list[str]:
         """One phrase for each way in which the graph is malformed."""
         from ._validation import find_problems
@@ -140,3 +198,16 @@ class Graph:
             if (hidden := len(problems) - _PROBLEMS_SHOWN) > 0:
                 problems[_PROBLEMS_SHOWN:] = [f"and {hidden} more"]
             raise GraphError(f"graph {self.id!r} is malformed: {'; '.join(problems)}")
+
+    def __repr__(self) -> str:
+        text = self.input
+        if text and len(text) > _CHARACTERS_SHOWN:
+            text = text[:_CHARACTERS_SHOWN] + "..."
+        size = f"{len(self.nodes):,} nodes, {len(self.edges):,} edges"
+        return f"<Graph {self.id!r} ({self.framework}, {size}): {text!r}>"
+
+
+def _call(record: Node | Edge, values: tuple[Any, ...], names: tuple[str, ...]) -> str:
+    """The call that makes an equal record, less its empty fields."""
+    named = (f"{name}={value!r}" for name in names if (value := getattr(record, name)))
+    return f"{type(record).__name__}({', '.join([*map(repr, values), *named])})"

@@ -1,6 +1,6 @@
 """All that knows spaCy. Importing it registers the component and the functions of its configs."""
 
-from spacy_perin.pipeline import architectures, checkpoints, corpus, optimizer
+from spacy_perin.pipeline import architectures, checkpoints, corpus, lookup, optimizer
 from spacy_perin.pipeline.component import SemanticGraph
 from spacy_perin.pipeline.factory import load_bundled, make_semantic_graph
 
@@ -10,6 +10,7 @@ __all__ = [
     "checkpoints",
     "corpus",
     "load_bundled",
+    "lookup",
     "make_semantic_graph",
     "optimizer",
 ]
