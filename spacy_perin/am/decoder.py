@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._spanning import best_spanning_tree
+from ..graph.spanning import best_spanning_tree
 from .banks import free_name
 from .constants import LEX, Constant
 from .trees import BLANK, COMPONENT, IGNORE, ROOT, TOP, Tree
