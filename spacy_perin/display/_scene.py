@@ -73,7 +73,7 @@ class Panel:
 
     Attributes:
         offset: Where `text` begins in the characters that boxes name.
-        layout: A `tree` keeps the order of each box's arrows; `arcs` keeps that of the boxes.
+        layout: `arcs` keeps the boxes in order; `layers` does so unless edges would cross.
     """
 
     heading: list[Line]
@@ -81,7 +81,7 @@ class Panel:
     offset: int
     boxes: list[Box]
     arrows: list[Arrow]
-    layout: Literal["layers", "tree", "arcs"]
+    layout: Literal["layers", "arcs"]
 
 
 class Curve(NamedTuple):

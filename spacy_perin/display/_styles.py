@@ -19,16 +19,13 @@ def panels(graph: Graph, heading: list[Line], marks: Marks) -> Iterator[Panel]:
     """One for each sentence; the first has the heading."""
     view = graph.view()
     for nodes, (start, end) in sentences(view):
+        nodes.sort(key=_place if graph.framework in _TREES else lambda node: node.ranges)
         boxes = [_box(node, marks) for node in nodes]
-        links = [link for node in nodes for link in node.outgoing]
+        arrows = [_arrow(link, marks) for node in nodes for link in node.outgoing]
         text = printable(view.text.slice(start, end))
-        panel = Panel(heading, text, start, boxes, [], "layers")
-        if graph.framework in _TREES:
-            panel.layout = "tree"
-            links.sort(key=lambda link: link.target.phrase.range or _own_range(link.source))
-        elif _is_bilexical(graph) and all(node.ranges for node in nodes):
+        panel = Panel(heading, text, start, boxes, arrows, "layers")
+        if _is_bilexical(graph) and all(node.ranges for node in nodes):
             panel.layout, panel.boxes = "arcs", _with_other_words(boxes, view, (start, end))
-        panel.arrows = [_arrow(link, marks) for link in links]
         yield panel
         heading = []
 
@@ -37,8 +34,9 @@ def _is_bilexical(graph: Graph) -> bool:
     return graph.flavor == 0 or graph.framework in _BILEXICAL
 
 
-def _own_range(node: NodeView) -> Range:
-    return node.ranges[0] if node.ranges else (0, 0)
+def _place(node: NodeView) -> list[Range]:
+    """Where the node's whole phrase is. Those without words come first among their sisters."""
+    return list(filter(None, [node.phrase.range]))
 
 
 def _box(node: NodeView, marks: Marks) -> Box:
@@ -71,7 +69,7 @@ def _dress(box: Box, node: NodeView, framework: str | None) -> None:
         box.shape, box.fill, box.lines = "square", _SAND, [Line("    "), *box.lines]
     elif not box.lines:
         box.shape, box.fill = "dot", FAINT
-        box.ranges = list(filter(None, [node.phrase.range]))
+        box.ranges = _place(node)
     elif framework == "ucca" or (framework == "drg" and label[:1].isupper()):
         box.shape, box.fill = "bare", "#ffffff"
     elif (framework, label[:1]) in (("drg", '"'), ("ptg", "#")) or (
@@ -100,7 +98,7 @@ def _arrow(link: Link, marks: Marks) -> Arrow:
 def _with_other_words(boxes: list[Box], view: GraphView, within: Range) -> list[Box]:
     row: list[Box] = []
     at = within[0]
-    for box in [*sorted(boxes, key=lambda it: it.ranges), None]:
+    for box in [*boxes, None]:
         gap = view.text.slice(at, box.ranges[0][0] if box else within[1])
         words = (_cut(word, _LONGEST_LABEL) for word in gap.split())
         row += [Box(None, [Line(word, colour=FAINT)], "bare") for word in words]

@@ -26,7 +26,7 @@ from ._scene import (
 _MARGIN, _GAP = 12, 14
 _SENTENCE_SIZE, _SENTENCE_WIDTH = 16, 560
 _DASHES = {"solid": None, "dashed": "5 3", "dotted": "1.5 3"}
-_LIT = "#ffe066"
+_LIT, _CROSSING = "#ffe066", "#2f7d5b"
 _MARKER = f"stroke:{_LIT};stroke-width:6px;stroke-linejoin:round;paint-order:stroke"
 
 
@@ -76,7 +76,8 @@ def _panel(group: Element, panel: Panel) -> Point:
         width = max(width, text_width(panel.text[row.start : row.stop], _SENTENCE_SIZE))
     y += _GAP if y else 0
     drawing = _add(group, "g", transform=f"translate(0 {y:.1f})", text_anchor="middle")
-    for arrow, curve in zip(panel.arrows, layout.curves, strict=True):
+    arrows = zip(panel.arrows, layout.curves, strict=True)
+    for arrow, curve in sorted(arrows, key=lambda it: it[0].ranked):
         _arrow(drawing, arrow, curve)
     for number, box, centre in zip(count(), panel.boxes, layout.centres):
         _box(drawing, box, number, centre)
@@ -136,7 +137,8 @@ def _box(parent: Element, box: Box, number: int, centre: Point) -> None:
 
 def _arrow(parent: Element, arrow: Arrow, curve: Curve) -> None:
     group = _add(parent, "g", class_=f"edge{' wrong' * bool(arrow.mark)}")
-    colour = arrow.mark or FAINT
+    accent = arrow.mark or (None if arrow.ranked else _CROSSING)
+    colour = accent or FAINT
     _add(
         group,
         "path",
@@ -147,11 +149,12 @@ def _arrow(parent: Element, arrow: Arrow, curve: Curve) -> None:
         stroke_dasharray=_DASHES[arrow.stroke],
     )
     x, y = curve.points[-1]
-    across, down = 0.42 * (curve.tip[1] - y), 0.42 * (x - curve.tip[0])
+    angle = math.atan2(curve.tip[1] - y, curve.tip[0] - x)
+    across, down = 3 * math.sin(angle), -3 * math.cos(angle)
     corners = [curve.tip, (x + across, y + down), (x - across, y - down)]
     _add(group, "polygon", points=_points(corners), fill=colour)
     if arrow.label:
-        label = _text(group, Line(arrow.label, DETAIL_SIZE, arrow.mark or INK), curve.label_at)
+        label = _text(group, Line(arrow.label, DETAIL_SIZE, accent or INK), curve.label_at)
         label.attrib |= {"stroke": "#ffffff", "stroke-width": "3", "paint-order": "stroke"}
 
 
