@@ -1,0 +1,1 @@
+"""The steps of project.yml. `banks` says what each graphbank is made of."""
