@@ -5,6 +5,7 @@ fetch one bank alone.
 """
 
 import gzip
+import shutil
 import sys
 import tarfile
 import zlib
@@ -87,9 +88,12 @@ def _unpack(archive: Path, target: Path) -> None:
             with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
                 for member in tar:
                     names = PurePosixPath(member.name).parts[1:]
-                    if member.isfile() and names and ".." not in names:
-                        member.name = "/".join(names)
-                        tar.extract(member, partial, set_attrs=False)
+                    content = tar.extractfile(member) if member.isfile() else None
+                    if content and names and ".." not in names:
+                        path = partial.joinpath(*names)
+                        path.parent.mkdir(parents=True, exist_ok=True)
+                        with path.open("wb") as file:
+                            shutil.copyfileobj(content, file)
                 stream.read()  # The checksum is at the very end.
         except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError):
             raise PerinError(f"{archive} is damaged; delete it and fetch it again") from None

@@ -31,9 +31,12 @@ class Part:
     spacing: str | None = None
 
     @property
+    def lists(self) -> Mapping[str, str]:
+        return self.split if isinstance(self.split, Mapping) else {}
+
+    @property
     def paths(self) -> list[str]:
-        lists = self.split.values() if isinstance(self.split, Mapping) else ()
-        return [self.pattern, *lists, *filter(None, [self.spacing])]
+        return [self.pattern, *self.lists.values(), *filter(None, [self.spacing])]
 
 
 @dataclass(frozen=True)

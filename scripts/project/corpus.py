@@ -104,22 +104,25 @@ def _published_graphs(
 ) -> Iterator[Graph]:
     split_of = _splitter(part, options.data)
     text = part.spacing and RunningText(" ".join(_lines(options.data / part.spacing)))
-    count = 0
+    counts: Counter[str | None] = Counter()
     for file in files:
         for graph in _read(bank, file, bank.format, None, part.flawed or options.skip_broken):
-            count += 1
-            if name := split_of(graph):
+            counts[name := split_of(graph)] += 1
+            if name:
                 graph.extra["split"] = name
                 if text:
                     text.respace(graph)
                 yield graph
             else:
                 formats.lose("graphs in no published split")
-    if count < part.least and not options.skip_broken:
+    if counts.total() < part.least and not options.skip_broken:
         raise PerinError(
-            f"{options.data / part.pattern} is damaged: it has {count:,} graphs, "
+            f"{options.data / part.pattern} is damaged: it has {counts.total():,} graphs, "
             f"not {part.least:,} or more; {_REPLACE}"
         )
+    for name, path in part.lists.items():
+        if not counts[name]:
+            raise PerinError(f"{options.data / path} lists none of the passages; replace it")
 
 
 def _splitter(part: Part, data: Path) -> Callable[[Graph], str | None]:
@@ -128,8 +131,6 @@ def _splitter(part: Part, data: Path) -> Callable[[Graph], str | None]:
     listed = {}
     for name, path in rule.items():
         ids = re.findall(r"\d+(?:-\d+)?", " ".join(_lines(data / path)))
-        if not ids:
-            raise PerinError(f"{data / path} lists no passages; delete it and fetch it again")
         listed |= {id.lstrip("0"): name for id in ids}
 
     def split_of(graph: Graph) -> str | None:
