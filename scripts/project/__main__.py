@@ -16,7 +16,7 @@ from .options import Options, parse_overrides
 
 DATA_STEPS = {"download": assets.download, "convert": corpus.convert, "split": corpus.split}
 MODEL_STEPS = {"train": model.train, "evaluate": model.evaluate, "package": model.package}
-STEPS: dict[str, Callable[[Bank, Options], None]] = DATA_STEPS | MODEL_STEPS
+STEPS: dict[str, Callable[[Bank, Options], None]] = {**DATA_STEPS, **MODEL_STEPS}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

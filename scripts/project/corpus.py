@@ -128,7 +128,7 @@ def _published_graphs(
 def _splitter(part: Part, data: Path) -> Callable[[Graph], str | None]:
     if not isinstance(rule := part.split, Mapping):
         return rule if callable(rule) else lambda _: rule
-    listed = {}
+    listed: dict[str, str] = {}
     for name, path in rule.items():
         ids = re.findall(r"\d+(?:-\d+)?", " ".join(_lines(data / path)))
         listed |= {id.lstrip("0"): name for id in ids}
