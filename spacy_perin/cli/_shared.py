@@ -1,4 +1,4 @@
-"""What the commands that run a model have in common."""
+"""What several commands have in common."""
 
 from collections.abc import Iterable
 from typing import Annotated, TypeVar

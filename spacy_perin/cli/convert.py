@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from spacy_perin import formats
+from spacy_perin.cli._shared import progress
 from spacy_perin.graph import Graph
 
 From = Annotated[
@@ -40,7 +41,7 @@ def convert(
     """
     read = formats.scan if skip_broken else formats.read
     items = read(source, from_format, text=text, framework=framework, language=language)
-    print_losses(formats.write(_readable(items), target, to_format))
+    print_losses(formats.write(_readable(progress(items)), target, to_format))
 
 
 def print_losses(lost: Counter[str]) -> None:

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from spacy_perin import formats
+from spacy_perin.cli._shared import progress
 from spacy_perin.cli.convert import From, Text
 from spacy_perin.errors import FormatError
 from spacy_perin.graph import Graph
@@ -31,7 +32,7 @@ def inspect(
     from spacy_perin.metrics.corpus import statistics
 
     errors: list[FormatError] = []
-    result = statistics(_valid(formats.scan(file, from_format, text=text), errors))
+    result = statistics(_valid(progress(formats.scan(file, from_format, text=text)), errors))
     if as_json:
         listed = [{"path": it.path, "line": it.line, "message": it.message} for it in errors]
         print(json.dumps({"errors": listed, **result}, indent=2))

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from spacy_perin import formats, metrics
+from spacy_perin.cli._shared import progress
 from spacy_perin.errors import PerinError
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in the shape of mtool's.")]
@@ -37,7 +38,7 @@ def score(
         raise PerinError("only one side can come from standard input; name a file for the other")
     ours, theirs = (formats.read(it, formats.format_of(it) or format) for it in (gold, system))
     result = metrics.score(
-        ours, theirs, metric, in_order=in_order, bootstrap=bootstrap, trace=trace
+        progress(ours), theirs, metric, in_order=in_order, bootstrap=bootstrap, trace=trace
     )
     print_scores(result, as_json=as_json)
 

@@ -44,8 +44,7 @@ def search(
     """
     if as_json and whole:
         raise PerinError("--json and --graphs exclude each other; give one")
-    matcher = GraphMatcher()
-    matcher.add("pattern", _read_patterns(pattern))
+    matcher = make_matcher(pattern)
     graphs = progress(read_or_parse(source, from_format, framework, model))
     if whole:
         formats.write(filter(matcher, graphs), "-")
@@ -74,6 +73,12 @@ def read_or_parse(
     yield from parser.text(line for _, line in formats.read_lines(source))
 
 
+def make_matcher(pattern: str) -> GraphMatcher:
+    matcher = GraphMatcher()
+    matcher.add("pattern", _read_patterns(pattern))
+    return matcher
+
+
 def _read_patterns(pattern: str) -> list[Any]:
     path = None
     if not pattern.lstrip().startswith(("(", "[", "{")):
@@ -87,6 +92,8 @@ def _read_patterns(pattern: str) -> list[Any]:
     except json.JSONDecodeError as error:
         message = f"the pattern is not valid JSON ({error.msg}); correct it"
         raise FormatError(message, path or "<pattern>", error.lineno) from None
+    except (ValueError, RecursionError):
+        raise PatternError("the pattern has too long a number or too deep a list") from None
     is_several = isinstance(content, list) and content and not isinstance(content[0], dict)
     return content if is_several else [content]
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 from ..errors import GraphError
@@ -80,10 +81,19 @@ def _point(text: str) -> Point:
     return x, -y
 
 
+def _course(curve: Curve) -> Iterator[complex]:
+    """Points along a curve, which may pass far inside its control points."""
+    points = [complex(*point) for point in curve.points]
+    for at in range(0, len(points) - 1, 3):
+        a, b, c, d = points[at : at + 4]
+        for t in (step / 16 for step in range(17)):
+            yield (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+
+
 def _cropped(centres: list[Point], curves: list[Curve], areas: list[Area]) -> Layout:
     """Everything moved so that the picture begins at the origin."""
     corners = [it.middle + side * complex(*it.size) / 2 for it in areas for side in (-1, 1)]
-    corners += [complex(*point) for curve in curves for point in curve.points]
+    corners += [point for curve in curves for point in _course(curve)]
     xs, ys = [it.real for it in corners] or [0], [it.imag for it in corners] or [0]
     left, top = min(xs), min(ys)
 

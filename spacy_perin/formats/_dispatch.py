@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..errors import FormatError
 from ..graph import Graph
-from ._entries import Entry, graphs_in
+from ._entries import Entry, graphs_in, with_brief_errors
 from ._input import Source, source_name
 from ._losses import losses
 from ._output import Destination, atomic_output
@@ -42,6 +42,7 @@ FORMATS = {
     "pmb": Format((".clf",), writable=False),
     "tsdb": Format(writable=False),
     "pml": Format((".t",), writable=False),
+    "docbin": Format((".spacy",)),
     "amconll": Format((".amconll",)),
 }
 _STREAM_FORMAT = "mrp"
@@ -99,7 +100,9 @@ def scan(
         entries = module.scan(path)
     else:
         entries = (Entry(source_name(path), None, graph) for graph in module.load(path))
-    return _labelled(entries if text is None else with_texts(entries, text), framework, language)
+    if text is not None:
+        entries = with_texts(entries, text)
+    return _labelled(with_brief_errors(entries), framework, language)
 
 
 def write(graphs: Iterable[Graph], path: Destination, format: str | None = None) -> Counter[str]:

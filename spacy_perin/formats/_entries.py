@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import datetime
 import os
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import FormatError, GraphError
 from ..graph import MAX_NESTING, MAX_NODES, Graph
+from ..graph._messages import abridged
 from ._input import MAX_LINE_BYTES, Source
 
-# Lines, brackets and colons. They bound a graph's size before it is parsed.
-_MAX_MARKS = 30 * MAX_NODES
+# Lines, brackets, quotation marks and colons. They bound a graph's size before it is parsed.
+_MAX_MARKS = 50 * MAX_NODES
+TOO_LARGE = f"the graph is over the limit of {MAX_NODES:,} nodes or 100 MB; split it"
+TOO_DEEP = f"the graph is nested too deeply ({MAX_NESTING:,} levels at most); flatten it"
+_RECURSION_LIMIT = threading.RLock()
 
 
 class Entry(NamedTuple):
@@ -39,10 +46,9 @@ class Block:
         self.lines.append(line)
         self.numbers.append(number)
         self.size += len(line)
-        self.marks += 1 + sum(map(line.count, "()[]{}:"))
+        self.marks += 1 + sum(map(line.count, '()[]{}:"'))
         if self.marks > _MAX_MARKS or self.size > MAX_LINE_BYTES:
-            message = f"the graph is over the limit of {MAX_NODES:,} nodes or 100 MB; split it"
-            raise FormatError(message, self.path, self.numbers[0])
+            raise FormatError(TOO_LARGE, self.path, self.numbers[0])
 
     def line_number(self, counted_from_one: int | None) -> int:
         """Where a line of the block is in the file; the last one if a parser ran past the end."""
@@ -62,11 +68,23 @@ def attempt(path: str, line: int | None, decoder: Callable[..., Graph], *args: A
     except GraphError as error:
         problem = FormatError(f"{error}; correct or remove this graph", path, line)
     except RecursionError:
-        message = f"the graph is nested too deeply ({MAX_NESTING:,} levels at most); flatten it"
-        problem = FormatError(message, path, line)
+        problem = FormatError(TOO_DEEP, path, line)
     else:
         return Entry(path, line, graph)
     return Entry(path, problem.line, problem)
+
+
+def with_brief_errors(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Shorten the errors, whether they are yielded or raised."""
+
+    def brief(error: FormatError) -> FormatError:
+        return FormatError(abridged(error.message), error.path, error.line)
+
+    try:
+        for path, line, content in entries:
+            yield Entry(path, line, content if isinstance(content, Graph) else brief(content))
+    except FormatError as error:
+        raise brief(error) from error.__cause__
 
 
 def graphs_in(entries: Iterable[Entry]) -> Iterator[Graph]:
@@ -80,6 +98,18 @@ def graphs_in(entries: Iterable[Entry]) -> Iterator[Graph]:
 def check_size(n_nodes: int) -> None:
     if n_nodes > MAX_NODES:
         raise GraphError(f"the graph has {n_nodes:,} nodes, over the limit of {MAX_NODES:,}")
+
+
+@contextmanager
+def room_to_nest() -> Iterator[None]:
+    """Let code that makes two calls for each level, as `penman` does, reach `MAX_NESTING`."""
+    with _RECURSION_LIMIT:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + 2 * MAX_NESTING)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(limit)
 
 
 def new_graph(id: str, text: str | None, framework: str | None, flavor: int) -> Graph:

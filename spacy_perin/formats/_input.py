@@ -7,7 +7,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import IO, Any, TypeAlias
 
 from ..errors import FormatError
@@ -34,9 +34,8 @@ def read_lines(source: Source) -> Iterator[tuple[int, str]]:
     """
     name = source_name(source)
     number = 1
-    with ExitStack() as stack:
+    with opened(source) as file:
         try:
-            file = _open(source, stack)
             while line := file.readline(MAX_LINE_BYTES + 1):
                 if len(line) > MAX_LINE_BYTES:
                     limit = f"{MAX_LINE_BYTES // 10**6} MB"
@@ -54,12 +53,15 @@ def read_lines(source: Source) -> Iterator[tuple[int, str]]:
             raise FormatError(message, name, number) from None
 
 
-def _open(source: Source, stack: ExitStack) -> Any:
-    file: Any = source
-    if source == "-":
-        file = getattr(sys.stdin, "buffer", sys.stdin)
-    elif isinstance(source, (str, os.PathLike)):
-        file = stack.enter_context(open(source, "rb"))  # noqa: SIM115
-    if hasattr(file, "peek") and file.peek(1).startswith(_GZIP_FIRST_BYTE):
-        file = stack.enter_context(gzip.GzipFile(fileobj=file, mode="rb"))
-    return file
+@contextmanager
+def opened(source: Source) -> Iterator[Any]:
+    """A file to read, unpacked if it is gzipped. One that was open already stays open."""
+    with ExitStack() as stack:
+        file: Any = source
+        if source == "-":
+            file = getattr(sys.stdin, "buffer", sys.stdin)
+        elif isinstance(source, (str, os.PathLike)):
+            file = stack.enter_context(open(source, "rb"))
+        if hasattr(file, "peek") and file.peek(1).startswith(_GZIP_FIRST_BYTE):
+            file = stack.enter_context(gzip.GzipFile(fileobj=file, mode="rb"))
+        yield file

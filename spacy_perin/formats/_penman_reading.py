@@ -6,14 +6,23 @@ import json
 import logging
 import re
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
 import penman
 
 from ..errors import FormatError
-from ..graph import MAX_NESTING, Edge, Graph, Node, normal_label
-from ._entries import Block, Entry, attempt, check_size, new_graph
+from ..graph import MAX_NESTING, MAX_NODES, Edge, Graph, Node, normal_label
+from ._entries import (
+    TOO_DEEP,
+    TOO_LARGE,
+    Block,
+    Entry,
+    attempt,
+    check_size,
+    new_graph,
+    room_to_nest,
+)
 from ._escapes import apply_header, unescape
 from ._input import Source, read_lines, source_name
 from ._losses import lose
@@ -56,6 +65,8 @@ def scan(source: Source, dialect: Dialect) -> Iterator[Entry]:
             yield attempt(parts[0].path, parts[0].numbers[0], _decode, parts, dialect, numbers)
             parts = []
         parts.append(block)
+        if len(parts) > MAX_NODES:
+            raise FormatError(TOO_LARGE, block.path, parts[0].numbers[0])
     if parts:
         yield attempt(parts[0].path, parts[0].numbers[0], _decode, parts, dialect, numbers)
 
@@ -98,7 +109,7 @@ def _decode(parts: list[Block], dialect: Dialect, numbers: Iterator[int]) -> Gra
         if part is not parts[0]:
             has_top = "::top no" not in part.lines[0]
         first = len(graph.nodes)
-        for variable, node in _add_tree(graph, _parse(part, dialect), dialect).items():
+        for variable, node in _add_tree(graph, _parse(part, dialect, first), dialect).items():
             node.anchors = dialect.anchors(variable, spans)
         if has_top and len(graph.nodes) > first:
             graph.tops.append(first)
@@ -115,12 +126,16 @@ def _metadata(line: str) -> Iterator[tuple[str, str]]:
         yield mark[1], line[mark.end() : following.start()].strip()
 
 
-def _parse(block: Block, dialect: Dialect) -> Tree:
+def _parse(block: Block, dialect: Dialect, n_before: int) -> Tree:
     lines = ["" if line.startswith("#") else dialect.clean(line) for line in block.lines]
-    check_size(sum(_STRUCTURE.findall(line).count("(") for line in lines))
+    brackets = [it for line in lines for it in _STRUCTURE.findall(line) if it in ("(", ")")]
+    check_size(n_before + brackets.count("("))
+    if max(accumulate(1 if it == "(" else -1 for it in brackets), default=0) > MAX_NESTING:
+        raise FormatError(TOO_DEEP)
     try:
         # The parser stops silently at stray text, and so would not reach this last, empty tree.
-        trees = list(penman.iterparse([*lines, "()"]))
+        with room_to_nest():
+            trees = list(penman.iterparse([*lines, "()"]))
     except penman.DecodeError as error:
         unclosed = not error.lineno or error.lineno > len(lines)
         cause = "a bracket is not closed" if unclosed else str(error.message).lower()

@@ -10,7 +10,8 @@ from typing import Any
 import penman
 
 from ..errors import GraphError
-from ..graph import Edge, Graph, Node, normal_direction
+from ..graph import MAX_NESTING, Edge, Graph, Node, normal_direction
+from ._entries import room_to_nest
 from ._escapes import escape, header_of, json_line
 from ._losses import STAMP_FIELDS, lose, lose_all
 from ._penman_reading import NOT_INVERSES, Tree
@@ -29,7 +30,7 @@ def encode(graph: Graph, variables: dict[int, str]) -> str:
     layout = _Layout(graph, variables)
     blocks: list[str] = []
     tops = set(graph.tops)
-    try:
+    with room_to_nest():
         for root in dict.fromkeys([*graph.tops, *layout.nodes]):
             if root in layout.placed:
                 lose("further tops of a connected graph", root in tops)
@@ -39,8 +40,6 @@ def encode(graph: Graph, variables: dict[int, str]) -> str:
             if mark and not blocks:
                 comments.append(f"#{mark}")
             blocks.append("\n".join([*comments, penman.format(layout.tree(root), _INDENT)]))
-    except RecursionError:
-        raise GraphError(f"graph {graph.id!r} is nested too deeply for PENMAN") from None
     return "\n\n".join(blocks) or "\n".join([*_comments(graph), "()"])
 
 
@@ -81,6 +80,7 @@ class _Layout:
     def __init__(self, graph: Graph, variables: dict[int, str]) -> None:
         self.nodes = {node.id: node for node in graph.nodes}
         self.placed: set[int] = set()
+        self._id = graph.id
         self._amr = graph.framework == "amr"
         self._variables = variables
         self._taken = set(variables.values())
@@ -90,27 +90,32 @@ class _Layout:
             self._outgoing[edge.source].append(edge)
             self._incoming[edge.target].append(edge)
         self._inverted: set[int] = set()
-        self._pending: deque[tuple[int, Tree]] = deque()
+        self._pending: deque[tuple[int, int, Tree]] = deque()
 
     def tree(self, root: int) -> Any:
-        tree = self._forwards(root)
+        tree = self._forwards(root, 1)
         while self._pending:
-            node, (_, branches) = self._pending.popleft()
+            node, depth, (_, branches) = self._pending.popleft()
             for edge in self._incoming[node]:
                 if edge.source not in self.placed:
                     self._inverted.add(id(edge))
-                    branches.append((self._role(edge, True), self._forwards(edge.source)))
+                    source = self._forwards(edge.source, depth + 1)
+                    branches.append((self._role(edge, True), source))
         return tree
 
-    def _forwards(self, node: int) -> Tree:
+    def _forwards(self, node: int, depth: int) -> Tree:
+        if depth > MAX_NESTING:
+            limit = f"{MAX_NESTING:,} levels at most"
+            raise GraphError(f"graph {self._id!r} is nested too deeply for PENMAN ({limit})")
         self.placed.add(node)
         branches = list(_constants(self.nodes[node], self._taken, amr=self._amr))
         tree = self._variables[node], branches
-        self._pending.append((node, tree))
+        self._pending.append((node, depth, tree))
         for edge in self._outgoing[node]:
             if id(edge) not in self._inverted:
-                known = edge.target in self.placed
-                target = self._variables[edge.target] if known else self._forwards(edge.target)
+                target: str | Tree = self._variables[edge.target]
+                if edge.target not in self.placed:
+                    target = self._forwards(edge.target, depth + 1)
                 branches.append((self._role(edge, False), target))
         return tree
 

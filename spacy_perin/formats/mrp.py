@@ -7,12 +7,15 @@ from collections.abc import Iterable, Iterator
 from typing import NoReturn, TextIO
 
 from ..errors import FormatError, GraphError
-from ..graph import MAX_NESTING, Graph
-from ._entries import Entry, attempt, graphs_in
+from ..graph import MAX_NESTING, MAX_NODES, Graph
+from ._entries import TOO_LARGE, Entry, attempt, graphs_in
 from ._escapes import json_line
 from ._input import Source, read_lines, source_name
 
 __all__ = ["decode", "dump", "encode", "load", "scan"]
+
+# Each costs up to 80 bytes once it is parsed, so they are counted before.
+_MAX_VALUES = 100 * MAX_NODES
 
 
 def load(source: Source) -> Iterator[Graph]:
@@ -34,6 +37,8 @@ def dump(graphs: Iterable[Graph], file: TextIO) -> None:
 
 def decode(line: str) -> Graph:
     """The graph on one line."""
+    if len(line) > _MAX_VALUES and sum(map(line.count, "{[,")) > _MAX_VALUES:
+        raise FormatError(TOO_LARGE)
     try:
         return Graph.from_mrp(_DECODER.decode(line))
     except GraphError as error:

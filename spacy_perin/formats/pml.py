@@ -10,12 +10,13 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ..errors import FormatError
-from ..graph import Edge, Graph, Node
-from ._entries import Entry, attempt, files_in, new_graph
+from ..graph import MAX_NODES, Edge, Graph, Node
+from ._entries import Entry, attempt, check_size, files_in, new_graph
 from ._input import Source, source_name
 from ._losses import lose
 from ._text import Span
@@ -33,6 +34,8 @@ _PROPERTIES = {
     "frame": "val_frame.rf",
     "tfa": "tfa",
 }
+# Effective edges join each conjunct to each shared dependent, so they can be quadratic in number.
+_MAX_EDGES = 5 * MAX_NODES
 _LANGUAGES = {"cs": "ces", "en": "eng"}
 
 
@@ -46,7 +49,7 @@ class _Document:
     language: str
 
 
-@dataclass(slots=True)
+@dataclass
 class _TreeNode:
     element: Element
     parent: _TreeNode | None
@@ -60,6 +63,12 @@ class _TreeNode:
     @property
     def is_paratactic(self) -> bool:
         return _value(self.element, "functor") in _PARATACTIC
+
+    @cached_property
+    def conjuncts(self) -> list[_TreeNode]:
+        if not self.is_paratactic:
+            return [self]
+        return [it for child in self.children if child.is_member for it in child.conjuncts]
 
 
 def scan(source: Source) -> Iterator[Entry]:
@@ -117,6 +126,7 @@ def _decode(tree: Element, document: _Document) -> Graph:
     for parent in nodes:
         parent.children = [_TreeNode(it, parent) for it in _members(parent.element, "children")]
         nodes += parent.children
+    check_size(len(nodes))
     nodes[1:] = sorted(nodes[1:], key=_deep_order)
     for number, node in enumerate(nodes):
         node.id = number
@@ -125,6 +135,8 @@ def _decode(tree: Element, document: _Document) -> Graph:
     for node in nodes[1:]:
         graph.nodes.append(_node(node, document, spans))
         graph.edges += _dependencies(node)
+        if len(graph.edges) > _MAX_EDGES:
+            raise FormatError(f"the tree is over the limit of {_MAX_EDGES:,} edges; split it")
         for label, target in _links(node.element):
             if target in ids:
                 graph.edges.append(Edge(node.id, ids[target], label))
@@ -179,15 +191,9 @@ def _dependencies(node: _TreeNode) -> Iterator[Edge]:
     climber = node
     while climber.is_member and climber.parent is not None:
         climber = climber.parent
-    for head in _conjuncts(climber.parent) if climber.parent else ():
+    for head in climber.parent.conjuncts if climber.parent else ():
         if head is not node.parent:
             yield Edge(head.id, node.id, label or None, {"effective": True})
-
-
-def _conjuncts(node: _TreeNode) -> list[_TreeNode]:
-    if not node.is_paratactic:
-        return [node]
-    return [it for child in node.children if child.is_member for it in _conjuncts(child)]
 
 
 def _links(element: Element) -> Iterator[tuple[str, str]]:

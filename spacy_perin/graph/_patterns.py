@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from ..errors import PerinError
+from ._messages import abridged
 from ._view import NodeView
 
 Test: TypeAlias = Callable[[Any], bool]
@@ -24,6 +25,9 @@ _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": ope
 
 class PatternError(PerinError, ValueError):
     """A pattern is malformed, or asks for something that the graph does not have."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(abridged(message))
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +136,7 @@ def _operator_test(name: str, operand: Any) -> Test:
     if name == "REGEX":
         try:
             regex = re.compile(operand)
-        except (re.error, TypeError) as error:
+        except (re.error, TypeError, ValueError, OverflowError, RecursionError) as error:
             raise PatternError(f"{operand!r} is no regular expression: {error}") from None
         return lambda value: value is not None and bool(regex.search(str(value)))
     if name in _COMPARISONS:

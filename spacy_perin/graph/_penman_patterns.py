@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import json
+import logging
 from fnmatch import fnmatchcase
 from typing import Any
 
 import penman
-import penman.constant
 
 from ._model import Edge
 from ._patterns import Pattern, PatternError, Relation, Test
 from ._view import direction
 
 _EXAMPLE = "(verb / acquire :ARG1 (buyer) :ARG2 (target))"
+
+# The library warns of a missing value, which is raised here as an error instead.
+logging.getLogger("penman").addHandler(logging.NullHandler())
 
 
 def from_penman(text: str) -> Pattern:
@@ -58,7 +62,10 @@ def _property_test(name: str, test: Test) -> Test:
 def _wildcards(symbol: str) -> Test:
     """A quoted string is taken as it is. Otherwise `|` parts choices, and `*` is any text."""
     if symbol.startswith('"'):
-        literal = penman.constant.evaluate(symbol)
+        try:
+            literal = json.loads(symbol, strict=False)
+        except ValueError:
+            raise PatternError(f"cannot read the string {symbol}; double its backslashes") from None
         return lambda value: bool(str(value) == literal)
     choices = symbol.split("|")
     return lambda value: any(fnmatchcase("" if value is None else str(value), it) for it in choices)

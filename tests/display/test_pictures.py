@@ -1,5 +1,4 @@
 import copy
-import json
 import random
 from html.parser import HTMLParser
 from itertools import combinations, islice
@@ -48,9 +47,8 @@ def rectangle(node):
 
 def drawn_by_graphviz(dot):
     """The lines of text that Graphviz draws for the nodes and edges."""
-    result = json.loads(pygraphviz.AGraph(string=dot).draw(format="json", prog="dot"))
-    items = [it for it in result["objects"] if "nodes" not in it] + result["edges"]
-    return [step["text"] for it in items for step in it.get("_ldraw_", ()) if "text" in step]
+    svg = ElementTree.fromstring(pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot"))
+    return [text for it in find(svg, "node") + find(svg, "edge") for text in texts(it)]
 
 
 def test_a_picture_shows_the_sentence_labels_words_properties_and_roles():
@@ -175,7 +173,8 @@ def test_no_nodes_and_too_many():
 
 
 def coloured(panel):
-    return [it.text for wrong in find(panel, "wrong") for it in wrong if it.get("fill") and it.text]
+    parts = (it for wrong in find(panel, "wrong") for it in wrong)
+    return [it.text for it in parts if it.get("fill") in ("#0061c2", "#d53e00") and it.text]
 
 
 @pytest.mark.parametrize(

@@ -241,6 +241,8 @@ NEGATIONS = [(bank, NOT, ANY_NEGATIVE) for bank in BANKS] + [
     ("bank", "certain", "possible"), NEGATIONS, ids=[it[0] for it in NEGATIONS]
 )
 def test_negation_in_gold_graphs_follows_the_words(corpus_dir, bank, certain, possible):
+    if bank.startswith(("amr", "drg")):  # These also negate for words such as "unable".
+        possible += r"|\b(un|in|im|ir)\w{4}"
     with_word, without = [], []
     for graph in islice(read(corpus_dir / bank), 600):
         negated = any(predicate.negated for predicate in graph.predicates())
@@ -248,10 +250,8 @@ def test_negation_in_gold_graphs_follows_the_words(corpus_dir, bank, certain, po
             with_word.append(negated)
         elif not re.search(possible, graph.input):
             without.append(negated)
-    print(bank, sum(with_word), len(with_word), sum(without), len(without))
     assert sum(with_word) >= 0.7 * len(with_word) > 0
-    # AMR and DRG also negate for words such as "unable".
-    assert sum(without) <= (0.08 if bank.startswith(("amr", "drg")) else 0.005) * len(without)
+    assert sum(without) <= (0.05 if bank.startswith(("amr", "drg")) else 0.005) * len(without)
 
 
 @pytest.mark.parametrize("bank", [it for it in BANKS if not it.startswith(("amr", "drg"))])
@@ -262,7 +262,6 @@ def test_gold_arguments_seldom_overlap_their_predicate_or_each_other(corpus_dir,
             phrases = [predicate, *(it for it in predicate.arguments if it.core)]
             ends = [end for it in sorted(it.range for it in phrases if it.range) for end in it]
             clean.append(ends == sorted(ends))
-    print(bank, sum(clean), len(clean))
     assert sum(clean) >= 0.85 * len(clean) > 100
 
 
@@ -278,5 +277,4 @@ def test_three_banks_agree_on_the_subjects_of_the_same_sentences(corpus_dir):
     dm = subjects("dm", "ARG1")
     for other, least in ((subjects("pas", "ARG1"), 0.8), (subjects("psd", "ACT"), 0.65)):
         same = [dm[key] == other[key] for key in dm.keys() & other.keys()]
-        print(sum(same), len(same))
         assert sum(same) >= least * len(same) > 60
