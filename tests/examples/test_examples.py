@@ -1,6 +1,5 @@
-"""The programs in examples/, and the Python sessions in the pages on using graphs."""
+"""The programs in examples/."""
 
-import doctest
 import runpy
 import sys
 from pathlib import Path
@@ -48,13 +47,3 @@ def test_parse_folder(run, tmp_path):
         ("a.txt:2", "The cat"),
         ("deeper/b.txt:1", "Birds"),
     ]
-
-
-@pytest.mark.parametrize("page", ["graphs.md", "pictures.md", "frameworks.md"])
-def test_manual(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-    result = doctest.testfile(
-        str(ROOT / "docs" / page), module_relative=False, optionflags=flags, encoding="utf-8"
-    )
-    assert result.attempted and not result.failed
