@@ -9,9 +9,10 @@ import time
 from collections import Counter
 
 import spacy_perin
-from spacy_perin.coding import Inventory, align
+from spacy_perin.coding import Resources, align, learn_inventory
 from spacy_perin.frameworks import get_framework
 from spacy_perin.rules import RuleSettings
+from spacy_perin.text import Lemmatizer
 
 
 def main(path: str) -> None:
@@ -21,7 +22,9 @@ def main(path: str) -> None:
         graphs = [
             align(g, framework, property_nodes=property_nodes) for g in spacy_perin.read(path)
         ]
-        inventory = Inventory.learn(graphs, framework, "en", RuleSettings())
+        inventory = learn_inventory(
+            graphs, framework, RuleSettings(), Resources(Lemmatizer(["en"]))
+        )
         seconds = time.process_time() - start
         labels = {node.label for graph in graphs for node in graph.nodes}
         kinds = Counter(rule.kind for rule in inventory.labels.rules)

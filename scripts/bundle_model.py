@@ -17,7 +17,7 @@ def main(path: str) -> None:
     modules = {"encoder": encoder_of(nlp.get_pipe("transformer").model).module}
     for _, pipe in nlp.pipeline:
         if isinstance(pipe, SemanticGraph):
-            modules[pipe.framework.name] = pipe.parser.module
+            modules[pipe.framework_name] = pipe.parser.module
     bundled.FOLDER.mkdir(parents=True, exist_ok=True)
     for name, module in modules.items():
         size = (bundled.FOLDER / f"{name}.safetensors").write_bytes(

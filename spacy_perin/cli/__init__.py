@@ -7,6 +7,7 @@ import typer
 
 from spacy_perin.cli import (
     am,
+    calibrate,
     convert,
     evaluate,
     inspect,
@@ -36,6 +37,7 @@ for command in (
     render.render,
     serve.serve,
     resume.resume,
+    calibrate.calibrate,
 ):
     app.command()(command)
 app.add_typer(am.app, name="am")

@@ -24,6 +24,7 @@ def parse(
     model: Annotated[str | None, typer.Option(help="A trained pipeline's folder or name.")] = None,
     format: Annotated[str | None, typer.Option(help="By default that of the suffix.")] = None,
     lines: Annotated[bool, typer.Option("--lines", help="Each line is one sentence.")] = False,
+    scores: Annotated[bool, typer.Option("--scores", help="Write confidences to MRP.")] = False,
     gpu_id: GpuId = -1,
 ) -> None:
     """Parse text, or the inputs of a graph file, into one graph for each sentence.
@@ -52,4 +53,5 @@ def parse(
         else:
             yield from (graph for _, graph in parser.graphs(formats.read(source)))
 
-    print_losses(formats.write(progress(graphs()), output, format))
+    parsed = (Graph.from_mrp(g.to_mrp(scores=True)) if scores else g for g in graphs())
+    print_losses(formats.write(progress(parsed), output, format))

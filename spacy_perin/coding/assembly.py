@@ -1,16 +1,18 @@
 """From the heads' probabilities to a graph (Samuel and Straka 2020)."""
 
-import json
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from spacy_perin.coding.alignment import PROPERTY, SHORT_END, SHORT_START
 from spacy_perin.coding.inventory import Inventory
 from spacy_perin.frameworks import Framework
-from spacy_perin.graph import Edge, Graph, Node
+from spacy_perin.frameworks.linking import Candidates
+from spacy_perin.graph import Graph, Node
 from spacy_perin.rules import Phrase, RuleSet
 from spacy_perin.text import Tokens
 
@@ -22,125 +24,170 @@ Ranking = list[tuple[int, float]]
 class Prediction:
     """The heads' output for the N nodes of a sentence of T tokens.
 
-    scores, is_property: probabilities, (N,). top: logits, (N,). features: classes, (N,).
-    anchors: (N, T). edges: probabilities, (N, N). edge_attributes: classes, (N, N).
-    edge_labels: logits, (N, N, labels).
+    tokens: the token of each node's query. anchors: (N, T).
+    scores: the probability that each node exists with that anchor.
+    is_property: probabilities, (N,). top: logits, (N,). features: logits, (N, classes) each.
+    edges: probabilities, (N, N). edge_labels, edge_attributes: logits, (N, N, classes).
     """
 
-    scores: NDArray[np.float32]
+    tokens: list[int]
+    scores: list[float]
     labels: list[Ranking]
     texts: list[list[Ranking]]
     anchors: NDArray[np.bool_]
-    features: NDArray[np.int64]
+    features: list[NDArray[np.float32]]
     is_property: NDArray[np.float32]
     top: NDArray[np.float32]
     edges: NDArray[np.float32]
     edge_labels: NDArray[np.float32]
-    edge_attributes: NDArray[np.int64]
+    edge_attributes: NDArray[np.float32]
 
 
 def assemble(
     prediction: Prediction, tokens: Tokens, inventory: Inventory, framework: Framework
 ) -> Graph:
-    """Build the graph of `tokens`, with anchors at their offsets."""
+    """Build the graph of `tokens`, with anchors at their offsets, ready for postprocessing."""
+    if not prediction.tokens:
+        return Graph()
+    sentence = inventory.read(tokens)
     nodes = [
-        _node(i, prediction, tokens, inventory, framework) for i in range(len(prediction.scores))
+        _node(i, prediction, tokens, sentence, inventory, framework)
+        for i in range(len(prediction.tokens))
     ]
+    names = np.array([label.startswith(PROPERTY) for label in inventory.edge_labels])
+    ordinary: Any = slice(None)
+    if names.any():
+        ordinary = _fold_properties(nodes, prediction, inventory.edge_labels, names)
+        nodes = [nodes[i] for i in ordinary]
+    for number, node in enumerate(nodes):
+        node.id = number
+
+    top = prediction.top[ordinary]
+    tops = np.flatnonzero(top > 0).tolist() if inventory.many_tops else []
+    labels = prediction.edge_labels[ordinary][:, ordinary]
+    candidates = Candidates(
+        nodes=nodes,
+        tops=tops if tops or inventory.may_be_empty else [int(top.argmax())],
+        top_logits=top,
+        presence=prediction.edges[ordinary][:, ordinary],
+        labels=inventory.edge_labels,
+        label_logits=np.where(names, -np.inf, labels) if names.any() else labels,
+        attributes=inventory.attribute_values,
+        attribute_logits=prediction.edge_attributes[ordinary][:, ordinary],
+        parallel=inventory.parallel_edges,
+    )
+    edges = framework.link(candidates)
+    return Graph(nodes=nodes, edges=edges, tops=candidates.tops)
+
+
+def _fold_properties(
+    nodes: list[Node], prediction: Prediction, labels: list[str], names: NDArray[np.bool_]
+) -> NDArray[np.intp]:
+    """Give each value to the node with the likeliest edge to it. Returns the other nodes."""
     is_property = prediction.is_property > 0.5
     is_property[prediction.is_property.argmin()] = False
     ordinary = np.flatnonzero(~is_property)
-    names = np.isin(inventory.edge_labels, inventory.property_names)
-
-    # Where two values claim one property of a node, the surer edge comes last and stays.
     claims = prediction.edges[ordinary]
+    # Where two values claim one property of a node, the surer edge comes last and stays.
     for i in sorted(np.flatnonzero(is_property), key=lambda i: claims[:, i].max()):
         owner = ordinary[claims[:, i].argmax()]
-        name = np.where(names, prediction.edge_labels[owner, i], -np.inf).argmax()
-        nodes[owner].properties[inventory.edge_labels[name]] = nodes[i].label or ""
-
-    nodes = [nodes[i] for i in ordinary]
-    for number, node in enumerate(nodes):
-        node.id = number
-    pairs = np.ix_(ordinary, ordinary)
-    presence, attributes = prediction.edges[pairs], prediction.edge_attributes[pairs]
-    labels = np.where(names, -np.inf, prediction.edge_labels[pairs]).argmax(-1)
-    edges = [
-        Edge(
-            source=source,
-            target=target,
-            label=inventory.edge_labels[labels[source, target]] or None,
-            attributes=_mapping(inventory.edge_attributes[attributes[source, target]]),
-            score=round(float(presence[source, target]), 4),
-        )
-        for source, target in sorted(_choose_edges(presence))
-    ]
-    top = int(prediction.top[ordinary].argmax())
-    return Graph(
-        framework=framework.name, flavor=framework.flavor, nodes=nodes, edges=edges, tops=[top]
-    )
+        name = labels[np.where(names, prediction.edge_labels[owner, i], -np.inf).argmax()]
+        nodes[owner].properties[name.removeprefix(PROPERTY)] = nodes[i].label or ""
+    for i in ordinary:
+        nodes[i].properties = dict(sorted(nodes[i].properties.items()))
+    return ordinary
 
 
 def _node(
-    i: int, prediction: Prediction, tokens: Tokens, inventory: Inventory, framework: Framework
+    i: int,
+    prediction: Prediction,
+    tokens: Tokens,
+    sentence: Phrase,
+    inventory: Inventory,
+    framework: Framework,
 ) -> Node:
-    anchor: list[int] = prediction.anchors[i].nonzero()[0].tolist()
-    if framework.contiguous:
-        anchor = list(range(anchor[0], anchor[-1] + 1))
-    phrase = inventory.phrase(tokens, anchor)
-    label = _best_text(prediction.labels[i], inventory.labels, phrase)
+    own = prediction.tokens[i]
+    anchor: Sequence[int] = prediction.anchors[i].nonzero()[0].tolist()
+    if inventory.anchoring == "span":
+        anchor = range(anchor[0], anchor[-1] + 1)
+    placed = inventory.anchoring == "artificial"
+    phrase = inventory.window(sentence, own) if placed else inventory.phrase(sentence, anchor)
+    label, probability, span = _best_text(prediction.labels[i], inventory.labels, phrase)
+    if placed:
+        anchor = range(own, own + max(span, 1))
     if label is None:
-        label = Phrase.of(tokens, anchor, inventory.language).join("token", 0, 0, "+")
-    properties = {}
+        label = sentence.at(anchor or [own]).join("token", 0, 0, "+")
+
+    properties: dict[str, Any] = {}
     for (name, rules), rankings in zip(inventory.texts.items(), prediction.texts, strict=True):
-        if value := _best_text(rankings[i], rules, phrase):
+        if value := _best_text(rankings[i], rules, phrase)[0]:
             properties[name] = value
-    return Node(
-        id=i,
-        label=label or None,
-        properties=properties | _mapping(inventory.features[prediction.features[i]]),
-        anchors=_ranges(tokens, anchor),
-        score=round(float(prediction.scores[i]), 4),
-    )
+    heads = zip(inventory.features, inventory.feature_values, prediction.features, strict=True)
+    for name, values, logits in heads:
+        if name == framework.sense_property:
+            properties |= _frame(name, values, logits[i], inventory.frames.get(label, {}))
+        else:
+            properties |= values[logits[i].argmax()]
+    anchors = _ranges(tokens, anchor, properties.pop(SHORT_START, 0), properties.pop(SHORT_END, 0))
+    return Node(i, label or None, properties, anchors, prediction.scores[i] * probability)
 
 
-def _best_text(ranking: Ranking, rules: RuleSet, phrase: Phrase) -> str | None:
-    """The string with the most probability over the rules that fit; "" for the null class."""
+def _best_text(ranking: Ranking, rules: RuleSet, phrase: Phrase) -> tuple[str | None, float, int]:
+    """The string with the most probability over the rules that fit; "" for the null class.
+
+    With it come that probability and the `span` of its best rule.
+    """
     totals: dict[str, float] = defaultdict(float)
+    best: dict[str, int] = {}
     for number, probability in ranking:
+        if totals and probability < 1e-3:
+            break
         text = rules.apply(number, phrase) if number else ""
         if text is not None:
             totals[text] += probability
-            if totals[text] > 0.5:
-                break
-    return max(totals, key=totals.__getitem__, default=None)
+            best.setdefault(text, number)
+    if not totals:
+        return None, 0.0, 0
+    text = max(totals, key=totals.__getitem__)
+    return text, totals[text], rules.rules[best[text] - 1].span
 
 
-def _mapping(text: str) -> dict[str, Any]:
-    return {} if text == "{}" else dict(json.loads(text))
+def _frame(
+    name: str, values: list[dict[str, Any]], logits: NDArray[np.float32], frames: dict[str, str]
+) -> dict[str, str]:
+    """The likeliest of the label's frames, unless it is likelier to have none."""
+    order = np.argsort(-logits).tolist()
+    listed = (frames[sense] for k in order if (sense := values[k].get(name)) in frames)
+    frame = next(listed, None) if order[0] else None
+    return {name: frame} if frame else {}
 
 
-def _ranges(tokens: Tokens, anchor: list[int]) -> list[tuple[int, int]]:
-    """One character range for each run of adjacent tokens."""
+def _ranges(tokens: Tokens, anchor: Sequence[int], kept: int, cut: int) -> list[tuple[int, int]]:
+    """One character range for each run of adjacent tokens.
+
+    If there is room, only the last `kept` characters of the first token count, and not the
+    last `cut` of the last.
+    """
     ranges: list[tuple[int, int]] = []
     previous = -2
     for i in anchor:
         start = ranges.pop()[0] if i == previous + 1 else tokens.starts[i]
         ranges.append((start, tokens.ends[i]))
         previous = i
+    if ranges and kept:
+        ranges[0] = max(ranges[0][0], tokens.ends[anchor[0]] - kept), ranges[0][1]
+    if ranges and cut and ranges[-1][1] - cut > max(ranges[-1][0], tokens.starts[previous]):
+        ranges[-1] = ranges[-1][0], ranges[-1][1] - cut
     return ranges
 
 
-def _choose_edges(presence: NDArray[np.float32]) -> list[tuple[int, int]]:
-    """Every likely edge, then the likeliest that join components, up to N - 1 edges in all."""
-    n_nodes = len(presence)
-    component = np.arange(n_nodes)
-    chosen: list[tuple[int, int]] = []
-    for cell in np.argsort(-presence, axis=None, kind="stable").tolist():
-        source, target = divmod(cell, n_nodes)
-        likely = presence[source, target] >= 0.5
-        if not likely and len(chosen) >= n_nodes - 1:
-            break
-        if source != target and (likely or component[source] != component[target]):
-            chosen.append((source, target))
-            component[component == component[source]] = component[target]
-    return chosen
+def finish(graph: Graph, inventory: Inventory, framework: Framework) -> Graph:
+    """The graph of a whole sentence, which has its `input`, in its framework's own form.
+
+    Artificial anchors are still on it.
+    """
+    if graph.nodes:
+        graph = framework.postprocess(graph)
+    graph.framework, graph.flavor = inventory.framework, inventory.flavor
+    inventory.calibration.apply(graph)
+    return graph

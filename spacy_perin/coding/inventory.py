@@ -1,88 +1,85 @@
-"""Everything that training data fixes about a model besides its weights."""
+"""Everything that data fixes about a model besides its weights."""
 
-from collections import Counter, defaultdict
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
-from spacy_perin.coding.alignment import Aligned
-from spacy_perin.coding.selection import unspoken_words
-from spacy_perin.frameworks import Framework
+from spacy_perin.coding.calibration import Calibration
+from spacy_perin.frameworks.framework import Anchoring, Framework
 from spacy_perin.rules import Phrase, Rule, RuleSet, RuleSettings
-from spacy_perin.text import Tokens, lemmatize
+from spacy_perin.text import Lemmatizer, Tokens
 
-_SILENT_SHARE = 0.05
-"""A word is silent if it has no node of its own in at least this share of its occurrences."""
+ALL = ""
+"""Names the group of features that holds all properties."""
 
 
 @dataclass
 class Inventory:
     """The classes of each head.
 
+    framework, flavor: the MRP fields of the graphs.
     labels: the rules for node labels.
     texts: the rules for each property that rewrites the anchored words, such as `CARG`.
-    features: the combinations of the other properties, as JSON; the first is empty.
+    features: for each other property, or for `ALL` together, its values as JSON objects.
+        The first is empty.
     edge_attributes: likewise for edges.
-    known_labels: the labels seen in training.
-    silent_words: lower-case words that may go without a node.
+    parallel_edges: whether two nodes ever have more than one edge.
+    frames: for each label, its frames by their sense.
+    silent_words: lower-case words that may go without a node; None if any may.
     """
 
-    framework: str
-    language: str
-    max_rule_tokens: int | None
+    framework: str | None
+    flavor: int | None
+    anchoring: Anchoring
+    many_tops: bool
+    may_be_empty: bool
+    lemmatizer: Lemmatizer
+    rule_settings: RuleSettings
     labels: RuleSet
     texts: dict[str, RuleSet]
-    features: list[str]
+    features: dict[str, list[str]]
     edge_labels: list[str]
     edge_attributes: list[str]
-    property_names: list[str]
+    parallel_edges: bool
+    frames: dict[str, dict[str, str]]
     characters: str
-    known_labels: frozenset[str]
-    silent_words: frozenset[str]
+    silent_words: frozenset[str] | None
+    calibration: Calibration = field(default_factory=Calibration)
 
-    @classmethod
-    def learn(
-        cls, graphs: Sequence[Aligned], framework: Framework, language: str, rules: RuleSettings
-    ) -> "Inventory":
-        labels, texts = set(), defaultdict(set)
-        words: Counter[str] = Counter()
-        unspoken: Counter[str] = Counter()
-        for graph in graphs:
-            for node in graph.nodes:
-                phrase = _phrase(graph.tokens, node.anchor, language, rules.max_tokens)
-                labels.add((phrase, node.label))
-                for name, value in node.texts:
-                    texts[name].add((phrase, value))
-            forms = [form.lower() for form in graph.tokens.forms]
-            words.update(forms)
-            unspoken.update(forms[i] for i in unspoken_words(graph.tokens, graph.anchor_matrix()))
-        edges = [(edge, graph.nodes[edge.target]) for graph in graphs for edge in graph.edges]
-        spellings = {form for graph in graphs for form in graph.tokens.forms}
-        return cls(
-            framework=framework.name,
-            language=language,
-            max_rule_tokens=rules.max_tokens,
-            labels=RuleSet.learn(labels, framework.separators, rules),
-            texts={n: RuleSet.learn(texts[n], framework.separators, rules) for n in sorted(texts)},
-            features=["{}", *sorted({n.features for g in graphs for n in g.nodes} - {"{}"})],
-            edge_labels=sorted({edge.label for edge, _ in edges}) or [""],
-            edge_attributes=["{}", *sorted({edge.attributes for edge, _ in edges} - {"{}"})],
-            property_names=sorted({edge.label for edge, node in edges if node.is_property}),
-            characters="".join(sorted({c for f in spellings for c in f + lemmatize(f, language)})),
-            known_labels=frozenset(label for _, label in labels),
-            silent_words=frozenset(w for w, n in unspoken.items() if n >= _SILENT_SHARE * words[w]),
-        )
+    def read(self, tokens: Tokens) -> Phrase:
+        return Phrase.of(tokens, self.lemmatizer(tokens.forms))
 
-    def phrase(self, tokens: Tokens, anchor: Sequence[int]) -> Phrase:
+    def phrase(self, sentence: Phrase, anchor: Sequence[int]) -> Phrase:
         """What the rules see of an anchor: nothing, if it is longer than they read."""
-        return _phrase(tokens, anchor, self.language, self.max_rule_tokens)
+        return sentence.at(anchor if self.rule_settings.reads(len(anchor)) else ())
+
+    def window(self, sentence: Phrase, token: int) -> Phrase:
+        """What the rules of an unanchored node see from the token of its query."""
+        return sentence.at(range(token, min(token + self.labels.max_span, len(sentence.forms))))
+
+    @cached_property
+    def feature_values(self) -> list[list[dict[str, Any]]]:
+        return [list(map(json.loads, values)) for values in self.features.values()]
+
+    @cached_property
+    def attribute_values(self) -> list[dict[str, Any]]:
+        return list(map(json.loads, self.edge_attributes))
+
+    def fits(self, framework: Framework) -> bool:
+        """Whether this is a model for the framework."""
+        declared = (framework.name or self.framework, framework.anchoring or self.anchoring)
+        return declared == (self.framework, self.anchoring)
 
     def to_json(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)} | {
+            "lemmatizer": asdict(self.lemmatizer),
+            "rule_settings": asdict(self.rule_settings),
             "labels": [list(rule) for rule in self.labels.rules],
             "texts": {name: [list(r) for r in rules.rules] for name, rules in self.texts.items()},
-            "known_labels": sorted(self.known_labels),
-            "silent_words": sorted(self.silent_words),
+            "silent_words": None if self.silent_words is None else sorted(self.silent_words),
+            "calibration": asdict(self.calibration),
         }
 
     @classmethod
@@ -90,14 +87,20 @@ class Inventory:
         def rules(rows: list[list[Any]]) -> RuleSet:
             return RuleSet(Rule(*row) for row in rows)
 
+        silent = data["silent_words"]
         decoded: dict[str, Any] = {
+            "lemmatizer": Lemmatizer(**data["lemmatizer"]),
+            "rule_settings": RuleSettings(**data["rule_settings"]),
             "labels": rules(data["labels"]),
             "texts": {name: rules(rows) for name, rows in data["texts"].items()},
-            "known_labels": frozenset(data["known_labels"]),
-            "silent_words": frozenset(data["silent_words"]),
+            "silent_words": None if silent is None else frozenset(silent),
+            "calibration": Calibration(**data["calibration"]),
         }
         return cls(**(data | decoded))
 
 
-def _phrase(tokens: Tokens, anchor: Sequence[int], language: str, limit: int | None) -> Phrase:
-    return Phrase.of(tokens, anchor if limit is None or len(anchor) <= limit else (), language)
+def feature_of(features: str, group: str) -> str:
+    """The part of a node's features that belongs to a group; both are JSON."""
+    if group == ALL or features == "{}":
+        return features
+    return json.dumps({name: v for name, v in json.loads(features).items() if name == group})

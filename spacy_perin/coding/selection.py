@@ -32,16 +32,19 @@ def select_queries(
     scores: NDArray[np.float32],
     anchors: NDArray[np.bool_],
     silent_words: Container[str] | None,
+    *,
+    may_be_empty: bool,
 ) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
     """The queries that become nodes, and their anchors.
 
-    These are the accepted ones, and at least one. A word that is left without a node gets its
-    likeliest query too, unless it is one of the `silent_words`, such as English "to".
+    These are the accepted ones, and at least one unless the graph `may_be_empty`. A word that
+    is left without a node gets its likeliest query too, unless it is one of the
+    `silent_words`, such as English "to".
 
     accepted, scores: (queries,), token by token. anchors: (queries, tokens).
     """
     accepted, anchors = accepted.copy(), anchors.copy()
-    if not accepted.any():
+    if not (may_be_empty or accepted.any()):
         accepted[scores.argmax()] = True
     if silent_words is not None:
         fertility = len(scores) // len(tokens)

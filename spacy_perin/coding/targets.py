@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_perin.coding.alignment import Aligned
-from spacy_perin.coding.inventory import Inventory
+from spacy_perin.coding.inventory import Inventory, feature_of
+from spacy_perin.rules import places
 
 UNKNOWN = -1
 """A class that the inventory lacks. It is left out of the loss."""
@@ -19,13 +20,16 @@ class Target:
     """One graph of N nodes over T tokens.
 
     labels, texts: for each node, all the rules that give its label or value; may be empty.
-    anchors: (N, T). features, is_property, is_top: (N,).
+    placed: rows of (node, token, rule) for the further rules that give the label of an
+        unanchored node at that token. These tokens are its artificial anchors.
+    anchors: (N, T). features: (N, heads). is_property, is_top: (N,).
     edges: rows of (source, target, label, attributes).
     twins: groups of nodes with the same label and anchor, which only edges tell apart.
     """
 
     labels: list[list[int]]
     texts: list[list[list[int]]]
+    placed: NDArray[np.int64]
     anchors: NDArray[np.bool_]
     features: NDArray[np.int64]
     is_property: NDArray[np.bool_]
@@ -41,9 +45,22 @@ def encode(graph: Aligned, inventory: Inventory) -> Target:
     labels = []
     texts: list[list[list[int]]] = [[] for _ in inventory.texts]
     alike = defaultdict(list)
+    placed, features = [], []
+    sentence, anchors = inventory.read(graph.tokens), graph.anchor_matrix()
     for i, node in enumerate(graph.nodes):
-        phrase = inventory.phrase(graph.tokens, node.anchor)
+        phrase = inventory.phrase(sentence, node.anchor)
         labels.append(inventory.labels.classes(phrase, node.label))
+        if inventory.anchoring == "artificial":
+            for token in sorted(
+                {t for t, _ in places(sentence, node.label, inventory.rule_settings)}
+            ):
+                for number in inventory.labels.classes(
+                    inventory.window(sentence, token), node.label
+                ):
+                    if number not in labels[i]:
+                        placed.append((i, token, number))
+                        anchors[i, token] = True
+        features += [_index(v, feature_of(node.features, k)) for k, v in inventory.features.items()]
         values = dict(node.texts)
         for classes, (name, rules) in zip(texts, inventory.texts.items(), strict=True):
             classes.append(rules.classes(phrase, values[name]) if name in values else [0])
@@ -55,8 +72,9 @@ def encode(graph: Aligned, inventory: Inventory) -> Target:
     return Target(
         labels=labels,
         texts=texts,
-        anchors=graph.anchor_matrix(),
-        features=np.array([_index(inventory.features, n.features) for n in graph.nodes], np.int64),
+        placed=np.array(placed, np.int64).reshape(-1, 3),
+        anchors=anchors,
+        features=np.array(features, np.int64).reshape(len(labels), len(inventory.features)),
         is_property=np.array([node.is_property for node in graph.nodes], bool),
         is_top=np.array([node.is_top for node in graph.nodes], bool),
         edges=np.array(edges, np.int64).reshape(-1, 4),
@@ -93,6 +111,7 @@ class Priors:
             for classes in target.labels:
                 for number in classes:
                     labels[number] += 1 / len(classes)
+            np.add.at(labels, target.placed[:, 2], 1)
             np.add.at(edge_labels, target.edges[:, 2], 1)
             np.add.at(attributes, target.edges[:, 3], 1)
             sentences += 1
@@ -110,5 +129,5 @@ class Priors:
             edge=(min(edges, pairs) + 1) / (pairs + 2),
             is_property=(properties + 1) / (nodes + 2),
             n_sentences=sentences,
-            mean_nodes=nodes / sentences,
+            mean_nodes=max(nodes, 1) / sentences,
         )

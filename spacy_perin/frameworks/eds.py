@@ -13,9 +13,10 @@ def eds() -> Framework:
     return Framework(
         name="eds",
         flavor=1,
+        anchoring="span",
         separators=("", "+", "-", "_"),
         text_properties=("CARG", "carg"),
-        contiguous=True,
+        every_word=True,
         preprocess=trim_anchors,
     )
 

@@ -123,11 +123,27 @@ class Graph:
 
         return graph_from_mrp(data)
 
-    def to_mrp(self) -> dict[str, Any]:
-        """A fresh dict whose `json.dumps` is one line of MRP. Undoes `from_mrp` exactly."""
+    def to_mrp(self, *, scores: bool = False) -> dict[str, Any]:
+        """A fresh dict whose `json.dumps` is one line of MRP. Undoes `from_mrp` exactly.
+
+        With `scores`, a parsed graph and each of its nodes and edges get the field `score`.
+        """
         from ._mrp import graph_to_mrp
 
-        return graph_to_mrp(self)
+        data = graph_to_mrp(self)
+        if scores and self.score is not None:
+            data["score"] = self.score
+            for name, items in (("nodes", self.nodes), ("edges", self.edges)):
+                for item, written in zip(items, data.get(name) or (), strict=True):
+                    written["score"] = item.score
+        return data
+
+    @property
+    def score(self) -> float | None:
+        """The mean score of the nodes and edges: the share of them that should be right."""
+        items: list[Node | Edge] = [*self.nodes, *self.edges]
+        scores = [item.score for item in items if item.score is not None]
+        return round(sum(scores) / len(scores), 4) if scores else None
 
     def to_networkx(self) -> networkx.MultiDiGraph[int]:
         """A copy keyed by node id, with the fields of nodes and edges as their data."""

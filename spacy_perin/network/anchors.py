@@ -9,6 +9,8 @@ from spacy_perin.network.biaffine import Biaffine
 
 _IMPOSSIBLE = -1e4
 
+Decoded = tuple[Tensor, Tensor]
+
 
 class AnchorHead(nn.Module):
     """Scores queries against tokens. `logits` is (B, Q or N, T, classes); `gold` is (B, N, T)."""
@@ -31,12 +33,16 @@ class AnchorHead(nn.Module):
         """The loss of each cell, and the mask of the cells that count; both (B, N, cells)."""
 
     @abstractmethod
-    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Tensor:
-        """The anchored tokens of each query, at least one: (B, Q, T)."""
+    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Decoded:
+        """The anchored tokens of each query, (B, Q, T), and their probability, (B, Q)."""
 
 
 class TokenAnchors(AnchorHead):
     """As published. A match is the geometric mean of the probabilities over all tokens."""
+
+    def __init__(self, scorer: Biaffine, *, may_be_empty: bool) -> None:
+        super().__init__(scorer)
+        self.may_be_empty = may_be_empty
 
     def match(self, logits: Tensor, gold: Tensor, token_mask: Tensor) -> Tensor:
         logits = logits[..., 0]
@@ -49,9 +55,10 @@ class TokenAnchors(AnchorHead):
         )
         return losses, token_mask[:, None].expand_as(losses)
 
-    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Tensor:
+    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Decoded:
         logits = logits[..., 0].masked_fill(~token_mask[:, None], -torch.inf)
-        return logits >= logits.amax(2, keepdim=True).clamp(max=0)
+        chosen = logits >= (0 if self.may_be_empty else logits.amax(2, keepdim=True).clamp(max=0))
+        return chosen, torch.where(chosen, logits, -logits).sigmoid().prod(2)
 
 
 class PointerAnchors(AnchorHead):
@@ -64,12 +71,15 @@ class PointerAnchors(AnchorHead):
         losses = -(_pointers(logits, token_mask) * _ends(gold)).sum(3)
         return losses, gold.any(2, keepdim=True).expand_as(losses)
 
-    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Tensor:
+    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Decoded:
         positions = torch.arange(logits.shape[2], device=logits.device)
         own = query_tokens[..., None]
-        first = logits[..., 0].masked_fill(positions > own, -torch.inf)
-        last = logits[..., 1].masked_fill((positions < own) | ~token_mask[:, None], -torch.inf)
-        return (positions >= first.argmax(2, True)) & (positions <= last.argmax(2, True))
+        firsts, lasts = _pointers(logits, token_mask).unbind(2)
+        first = firsts.masked_fill(positions > own, -torch.inf).max(2, keepdim=True)
+        outside = (positions < own) | ~token_mask[:, None]
+        last = lasts.masked_fill(outside, -torch.inf).max(2, keepdim=True)
+        chosen = (positions >= first.indices) & (positions <= last.indices)
+        return chosen, (first.values + last.values)[..., 0].exp()
 
 
 def _pointers(logits: Tensor, token_mask: Tensor) -> Tensor:

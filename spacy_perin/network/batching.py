@@ -22,8 +22,8 @@ def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
 
 
 def pad(arrays: Sequence[NDArray[Any]], device: torch.device, fill: int = 0) -> Tensor:
-    """Stack arrays of one rank, filling each out to the largest size on every axis."""
-    shape = np.max([array.shape for array in arrays], axis=0)
+    """Stack arrays of one rank, filling each out to the largest size, or 1, on every axis."""
+    shape = np.max([array.shape for array in arrays], axis=0).clip(min=1)
     padded = np.full((len(arrays), *shape), fill, dtype=arrays[0].dtype)
     for row, array in zip(padded, arrays, strict=True):
         row[tuple(map(slice, array.shape))] = array
@@ -31,7 +31,8 @@ def pad(arrays: Sequence[NDArray[Any]], device: torch.device, fill: int = 0) -> 
 
 
 def length_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
-    return torch.arange(max(lengths), device=device) < torch.tensor(lengths, device=device)[:, None]
+    positions = torch.arange(max(*lengths, 1), device=device)
+    return positions < torch.tensor(lengths, device=device)[:, None]
 
 
 def take(values: Tensor, index: Tensor) -> Tensor:

@@ -92,6 +92,11 @@ class Encoder(nn.Module):
             self._cache[form] = ids
         return ids
 
+    def words(self) -> list[str]:
+        """The entries of the vocabulary as text."""
+        entries = self.tokenizer.decode_batch([[i] for i in range(self.tokenizer.get_vocab_size())])
+        return [entry.strip() for entry in entries]
+
     def forward(self, sentences: Sequence[Tokens], budget: int) -> list[Encoding]:
         """Encode in length-sorted batches of at most `budget` padded subwords.
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from spacy_perin.coding import Inventory, Target
@@ -16,12 +17,13 @@ from spacy_perin.network.batching import length_mask, pad
 class Gold:
     """See `Target`. `labels` and each of `texts` mark the right classes, (B, N, classes).
 
-    `edges` has rows of (sentence, source, target, label, attributes).
+    The rows of `edges` and `placed` start with the number of their sentence.
     """
 
     mask: Tensor
     labels: Tensor
     texts: list[Tensor]
+    placed: Tensor
     anchors: Tensor
     features: Tensor
     is_property: Tensor
@@ -30,28 +32,51 @@ class Gold:
 
     @classmethod
     def of(cls, targets: Sequence[Target], inventory: Inventory, device: torch.device) -> "Gold":
-        edges = [np.insert(target.edges, 0, i, axis=1) for i, target in enumerate(targets)]
+        labels = _marks([t.labels for t in targets], inventory.labels.n_classes)
+        placed = _numbered([t.placed for t in targets])
+        has_places = torch.zeros(labels.shape[:2], dtype=torch.bool)
+        has_places[placed[:, 0], placed[:, 1]] = True
         return cls(
             mask=length_mask([len(target) for target in targets], device),
-            labels=_marks([t.labels for t in targets], inventory.labels.n_classes).to(device),
+            labels=torch.where(has_places[..., None], labels, _or_any(labels)).to(device),
             texts=[
-                _marks([t.texts[i] for t in targets], rules.n_classes).to(device)
+                _or_any(_marks([t.texts[i] for t in targets], rules.n_classes)).to(device)
                 for i, rules in enumerate(inventory.texts.values())
             ],
+            placed=placed.to(device),
             anchors=pad([t.anchors for t in targets], device),
             features=pad([t.features for t in targets], device, UNKNOWN),
             is_property=pad([t.is_property for t in targets], device),
             is_top=pad([t.is_top for t in targets], device),
-            edges=torch.from_numpy(np.concatenate(edges)).to(device),
+            edges=_numbered([t.edges for t in targets]).to(device),
         )
+
+    def labels_at(self, tokens: Tensor) -> Tensor:
+        """The right classes of each node, given the token of its query, (B, N)."""
+        if not len(self.placed):
+            return self.labels
+        sentence, node, token, number = self.placed.unbind(1)
+        here = tokens[sentence, node] == token
+        labels = self.labels.clone()
+        labels[sentence[here], node[here], number[here]] = True
+        return _or_any(labels)
+
+
+def _numbered(tables: list[NDArray[np.int64]]) -> Tensor:
+    return torch.from_numpy(np.concatenate([np.insert(t, 0, i, 1) for i, t in enumerate(tables)]))
+
+
+def _or_any(marks: Tensor) -> Tensor:
+    """Where no rule gives a node's label, any class but null is right."""
+    marks = marks.clone()
+    marks[~marks.any(2), 1:] = True
+    return marks
 
 
 def _marks(sentences: list[list[list[int]]], n_classes: int) -> Tensor:
-    """Where no rule gives a node's label, any class but null is right."""
-    marks = np.zeros((len(sentences), max(map(len, sentences)), n_classes), bool)
+    marks = np.zeros((len(sentences), max(1, *map(len, sentences)), n_classes), bool)
     cells = [
         (b, n, c) for b, nodes in enumerate(sentences) for n, cs in enumerate(nodes) for c in cs
     ]
     marks[tuple(np.array(cells, np.intp).reshape(-1, 3).T)] = True
-    marks[~marks.any(2), 1:] = True
     return torch.from_numpy(marks)

@@ -40,7 +40,7 @@ def task_losses(
         queries = network([sentences[i] for i in group], [encodings[i] for i in group])
         for task, cells in _cells(network, queries, [targets[i] for i in group], settings).items():
             parts[task].append(cells)
-    n_nodes = sum(map(len, targets))
+    n_nodes = max(sum(map(len, targets)), len(targets))
     losses = []
     for part in parts.values():
         total = torch.stack([torch.where(mask, loss, 0).sum() for loss, mask in part]).sum()
@@ -91,20 +91,25 @@ def _cells(
         chosen, nodes, tokens = take(chosen, order), take(nodes, order), take(tokens, order)
         presence = take(take(presence, order).mT, order).mT
 
-    anchors, anchor_mask = network.anchor.loss(
-        take(queries.anchors, chosen), gold.anchors, queries.token_mask
-    )
-    tops = network.top(nodes)[..., 0].float().masked_fill(~mask, _IMPOSSIBLE)
     cells = {
-        "label": _label_cells(queries, chosen, mask, gold, settings),
-        "anchor": (anchors, anchor_mask & mask[..., None]),
-        "top": (-tops.log_softmax(1), gold.is_top & mask),
+        "label": _label_cells(queries, chosen, mask, gold.labels_at(tokens), settings),
         **_edge_cells(network, presence, nodes, tokens, mask, gold),
     }
+    tops = network.top(nodes)[..., 0].float()
+    if network.inventory.many_tops:
+        cells["top"] = _binary(tops, gold.is_top), mask
+    else:
+        cells["top"] = -tops.masked_fill(~mask, _IMPOSSIBLE).log_softmax(1), gold.is_top & mask
+    if network.anchor is not None and queries.anchors is not None:
+        logits = take(queries.anchors, chosen)
+        anchors, anchor_mask = network.anchor.loss(logits, gold.anchors, queries.token_mask)
+        cells["anchor"] = anchors, anchor_mask & mask[..., None]
     if network.is_property is not None:
         cells["is_property"] = _binary(network.is_property(nodes)[..., 0], gold.is_property), mask
-    if network.features is not None:
-        cells["features"] = _categorical(network.features(nodes), gold.features), mask
+    for i, (group, head) in enumerate(
+        zip(network.inventory.features, network.features, strict=True)
+    ):
+        cells[f"feature {group}"] = _categorical(head(nodes), gold.features[..., i]), mask
     if network.texts:
         texts = [
             _summed_loss(head(nodes).float().log_softmax(-1), right)
@@ -115,14 +120,14 @@ def _cells(
 
 
 def _label_cells(
-    queries: Queries, chosen: Tensor, mask: Tensor, gold: Gold, settings: LossSettings
+    queries: Queries, chosen: Tensor, mask: Tensor, right: Tensor, settings: LossSettings
 ) -> Cells:
     """A matched query should give its node's label, and every other one null."""
     null = torch.arange(queries.labels.shape[2], device=mask.device) == 0
     plain = settings.label_target == "summed" and not settings.label_smoothing
     width = 1 if plain else len(null)  # only the null class matters then
     unmatched = label_loss(queries.labels[..., :width], null[:width], settings)
-    matched = label_loss(take(queries.labels, chosen), gold.labels, settings)
+    matched = label_loss(take(queries.labels, chosen), right, settings)
     taken = torch.zeros_like(queries.mask, dtype=torch.long).scatter_add(1, chosen, mask.long())
     return torch.cat([unmatched, matched], 1), torch.cat([queries.mask & (taken == 0), mask], 1)
 

@@ -28,8 +28,10 @@ def match(network: Perin, queries: Queries, gold: Gold, settings: LossSettings) 
     from scipy.optimize import linear_sum_assignment
 
     with torch.autocast(gold.mask.device.type, enabled=False):
-        label = (queries.labels.exp() @ gold.labels.float().mT).clamp(min=1e-30).log()
-        anchor = network.anchor.match(queries.anchors, gold.anchors, queries.token_mask)
+        label = _label_probabilities(queries, gold).clamp(min=1e-30).log()
+        anchor = torch.zeros_like(label)
+        if network.anchor is not None and queries.anchors is not None:
+            anchor = network.anchor.match(queries.anchors, gold.anchors, queries.token_mask)
     if settings.anchor_masking:
         outside = (~gold.anchors[:, :, queries.tokens[0]] & gold.anchors.any(2, keepdim=True)).mT
         if settings.matching == "log":
@@ -47,6 +49,17 @@ def match(network: Perin, queries: Queries, gold: Gold, settings: LossSettings) 
         rows.append(np.full(n_nodes, -1))
         rows[-1][nodes] = chosen
     return pad(rows, gold.mask.device, -1)
+
+
+def _label_probabilities(queries: Queries, gold: Gold) -> Tensor:
+    """The probability that each query gives each node's label, (B, Q, N)."""
+    probabilities = queries.labels.exp()
+    totals = probabilities @ gold.labels.float().mT
+    fertility = queries.mask.shape[1] // queries.token_mask.shape[1]
+    sentence, node, token, number = gold.placed.T[..., None]
+    query = token * fertility + torch.arange(fertility, device=token.device)
+    placed = probabilities[sentence, query, number]
+    return totals.index_put((sentence, query, node), placed, accumulate=True)
 
 
 def break_ties(

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from spacy_perin.coding import Inventory, Priors
+from spacy_perin.coding.alignment import PROPERTY
 from spacy_perin.network.anchors import AnchorHead, PointerAnchors, TokenAnchors
 from spacy_perin.network.batching import length_mask
 from spacy_perin.network.biaffine import Biaffine
@@ -27,13 +28,13 @@ class Queries:
 
     vectors: (B, Q, width). tokens: the token of each query, (B, Q).
     labels: log-probabilities of null and the rules, (B, Q, classes).
-    anchors: logits, (B, Q, T, classes).
+    anchors: logits, (B, Q, T, classes), unless anchors are artificial.
     """
 
     vectors: Tensor
     tokens: Tensor
     labels: Tensor
-    anchors: Tensor
+    anchors: Tensor | None
     mask: Tensor
     token_mask: Tensor
 
@@ -90,25 +91,29 @@ class Perin(nn.Module):
             n_mixtures=s.n_mixtures,
             dropout=s.head_dropout,
         )
-        self.anchor: AnchorHead = (
-            PointerAnchors(biaffine(s.anchor_width, 2))
-            if s.anchors == "pointers"
-            else TokenAnchors(biaffine(s.anchor_width, 1))
-        )
+        self.anchor: AnchorHead | None = None
+        optional = inventory.anchoring == "optional"
+        if optional or (inventory.anchoring != "artificial" and s.anchors == "tokens"):
+            self.anchor = TokenAnchors(biaffine(s.anchor_width, 1), may_be_empty=optional)
+        elif inventory.anchoring != "artificial":
+            self.anchor = PointerAnchors(biaffine(s.anchor_width, 2))
         self.edge = biaffine(s.edge_width, 1)
         self.edge_label = biaffine(s.edge_label_width, len(inventory.edge_labels))
-        self.top = linear(1, s.top_dropout, bias=False)
+        self.top = linear(1, s.top_dropout, bias=inventory.many_tops)
         self.texts = nn.ModuleList(
             linear(rules.n_classes, s.property_dropout) for rules in inventory.texts.values()
         )
-        kinds, features = len(inventory.edge_attributes), len(inventory.features)
+        self.features = nn.ModuleList(
+            linear(len(values), s.property_dropout) for values in inventory.features.values()
+        )
+        kinds = len(inventory.edge_attributes)
         self.edge_attribute = biaffine(s.edge_attribute_width, kinds) if kinds > 1 else None
-        self.features = linear(features, s.property_dropout) if features > 1 else None
-        self.is_property = linear(1, s.property_dropout) if inventory.property_names else None
+        has_values = any(label.startswith(PROPERTY) for label in inventory.edge_labels)
+        self.is_property = linear(1, s.property_dropout) if has_values else None
 
-        optional = ("edge_attribute", "features", "is_property", "texts")
-        self.tasks = ["label", "anchor", "edge", "edge_label", "top"]
-        self.tasks += [name for name in optional if getattr(self, name)]
+        heads = ("label", "anchor", "edge", "edge_label", "top", "edge_attribute", "is_property")
+        self.tasks = [name for name in (*heads, "texts") if getattr(self, name)]
+        self.tasks += [f"feature {group}" for group in inventory.features]
         self.gradnorm = GradNorm(len(self.tasks))
         self.register_buffer("mean_nodes", torch.ones(()))
 
@@ -134,7 +139,7 @@ class Perin(nn.Module):
         mask = token_mask[:, tokens]
         for layer in self.decoder:
             vectors = layer(vectors, mask, memory, token_mask)
-        anchors = self.anchor(vectors, memory, tokens[None])
+        anchors = self.anchor and self.anchor(vectors, memory, tokens[None])
         labels = self.label(vectors)
         return Queries(vectors, tokens.expand_as(mask), labels, anchors, mask, token_mask)
 

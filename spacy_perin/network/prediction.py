@@ -26,7 +26,12 @@ def predict(
     null = queries.labels[..., 0]
     accepted = _host(queries.labels.amax(2) > null)
     scores = _host(1 - null.exp())
-    anchors = _host(network.anchor.decode(queries.anchors, queries.tokens, queries.token_mask))
+    if network.anchor is not None and queries.anchors is not None:
+        decoded = network.anchor.decode(queries.anchors, queries.tokens, queries.token_mask)
+        anchors, anchor_scores = map(_host, decoded)
+    else:
+        anchors = np.zeros((*scores.shape, queries.token_mask.shape[1]), bool)
+        anchor_scores = np.ones_like(scores)
     selections = []
     for i, sentence in enumerate(sentences):
         n_queries = len(sentence) * network.settings.fertility
@@ -37,6 +42,7 @@ def predict(
                 scores[i, :n_queries],
                 anchors[i, :n_queries, : len(sentence)],
                 network.inventory.silent_words,
+                may_be_empty=network.inventory.may_be_empty,
             )
         )
 
@@ -48,12 +54,10 @@ def predict(
     top = _host(network.top(nodes)[..., 0].float())
     edges = _host(network.edge(nodes, nodes, tokens, tokens)[..., 0].sigmoid())
     edge_labels = _host(network.edge_label(nodes, nodes, tokens, tokens))
-    attributes, features = np.zeros(edges.shape, np.int64), np.zeros(top.shape, np.int64)
-    is_property = np.zeros_like(top)
+    features = [_host(head(nodes).float()) for head in network.features]
+    attributes, is_property = np.zeros((*edges.shape, 1), np.float32), np.zeros_like(top)
     if network.edge_attribute is not None:
-        attributes = _host(network.edge_attribute(nodes, nodes, tokens, tokens).argmax(3))
-    if network.features is not None:
-        features = _host(network.features(nodes).argmax(2))
+        attributes = _host(network.edge_attribute(nodes, nodes, tokens, tokens))
     if network.is_property is not None:
         is_property = _host(network.is_property(nodes)[..., 0].float().sigmoid())
 
@@ -62,11 +66,12 @@ def predict(
         n = len(selected)
         predictions.append(
             Prediction(
-                scores=scores[i, selected],
+                tokens=(selected // network.settings.fertility).tolist(),
+                scores=(scores[i, selected] * anchor_scores[i, selected]).tolist(),
                 labels=labels[i][:n],
                 texts=[rankings[i][:n] for rankings in texts],
                 anchors=node_anchors,
-                features=features[i, :n],
+                features=[logits[i, :n] for logits in features],
                 is_property=is_property[i, :n],
                 top=top[i, :n],
                 edges=edges[i, :n, :n],

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from spacy_perin.coding import Inventory
 from spacy_perin.network.settings import NetworkSettings
 from spacy_perin.network.spelling import CharacterEmbedding, ShapeEmbedding
-from spacy_perin.text import Tokens, lemmatize
+from spacy_perin.text import Tokens
 
 
 class QueryGenerator(nn.Module):
@@ -18,7 +18,8 @@ class QueryGenerator(nn.Module):
     ) -> None:
         super().__init__()
         self.settings = settings
-        self.language = inventory.language
+        self.lemmatizer = inventory.lemmatizer
+        self.read_only = (self.lemmatizer,)
         self.queries = nn.Linear(encoder_width, settings.fertility * width)
         nn.init.zeros_(self.queries.bias)
         self.project = nn.Identity() if width == encoder_width else nn.Linear(encoder_width, width)
@@ -46,6 +47,6 @@ class QueryGenerator(nn.Module):
         memory = self.word_dropout(tokens)
         if self.characters:
             forms = [sentence.forms for sentence in sentences]
-            lemmas = [[lemmatize(form, self.language) for form in words] for words in forms]
+            lemmas = [self.lemmatizer(words) for words in forms]
             memory = memory + self.characters[0](forms) + self.characters[1](lemmas)
         return queries.flatten(1, 2), memory

@@ -1,6 +1,6 @@
 """The `semantic_graph` component."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -13,6 +13,7 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
+from spacy_perin.coding import Calibration, finish
 from spacy_perin.errors import PipelineError
 from spacy_perin.frameworks import get_framework
 from spacy_perin.graph import Graph, union
@@ -22,6 +23,7 @@ from spacy_perin.pipeline.encoder_shim import EncoderShim
 from spacy_perin.pipeline.features import Features, find_encoder, release_layers
 from spacy_perin.pipeline.lessons import Lessons
 from spacy_perin.pipeline.perin_shim import PerinShim
+from spacy_perin.pipeline.resources import Translator, gather_resources
 from spacy_perin.pipeline.sentences import passages, sentences, set_sentence_starts
 from spacy_perin.pipeline.shim import ModuleShim
 from spacy_perin.text import Tokens
@@ -54,6 +56,7 @@ class SemanticGraph(TrainablePipe):
         self.name = name
         self.cfg: dict[str, Any] = {}
         self.framework = get_framework(framework)
+        self.framework_name = framework
         self.key = key or framework
         self.scorer = scorer
         self.lessons = Lessons(self.gold_keys, max_training_pieces)
@@ -70,7 +73,7 @@ class SemanticGraph(TrainablePipe):
     @property
     def gold_keys(self) -> tuple[str, ...]:
         """Where a reference Doc may have this component's graphs."""
-        return (self.key, self.framework.name, "")
+        return (self.key, self.framework.name or extensions.ANY_KEY, "")
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -80,6 +83,17 @@ class SemanticGraph(TrainablePipe):
     @property
     def label_data(self) -> dict[str, Any] | None:
         return self.parser.module.inventory.to_json() if self.parser.is_loaded else None
+
+    @property
+    def calibration(self) -> Calibration:
+        """How the network's probabilities become scores. It is saved with the weights."""
+        self._load_bundled()
+        return self.parser.module.inventory.calibration
+
+    @calibration.setter
+    def calibration(self, calibration: Calibration) -> None:
+        self._load_bundled()
+        self.parser.module.inventory.calibration = calibration
 
     def predict(self, docs: Iterable[Doc]) -> list[Parsed]:
         docs = list(docs)
@@ -101,8 +115,9 @@ class SemanticGraph(TrainablePipe):
             if not doc.has_annotation("SENT_START"):
                 set_sentence_starts(doc, [span.start for span, _ in parsed])
             extensions.discard(doc, self.key, {(s.start_char, s.end_char) for s, _ in parsed})
+            anchored = self.parser.module.inventory.anchoring != "artificial"
             for span, graph in parsed:
-                extensions.store(doc[span.start : span.end], self.key, graph)
+                extensions.store(doc[span.start : span.end], self.key, graph, anchored=anchored)
         if not self.listener_map and self._own_encoder() is None:
             release_layers(docs)
 
@@ -139,10 +154,19 @@ class SemanticGraph(TrainablePipe):
         *,
         nlp: Language | None = None,
         labels: dict[str, Any] | None = None,
+        languages: list[str] | None = None,
+        translations: Translator | None = None,
+        lexicon: str | None = None,
     ) -> None:
         """Find the label rules and build an untrained network.
 
         Without any graphs, a component that uses the bundled model keeps it.
+
+        Args:
+            labels: The `label_data` of an earlier run, to spare the search for rules.
+            languages: Those of the sentences; by default the pipeline's.
+            translations: A source of the lemmas in the language of the labels.
+            lexicon: A file of labels and their valency frames, beyond those in the graphs.
         """
         validate_get_examples(get_examples, "SemanticGraph.initialize")
         gold = self.lessons.gold(get_examples())
@@ -152,7 +176,9 @@ class SemanticGraph(TrainablePipe):
             raise PipelineError(self.lessons.missing_gold_message(self.name))
         encoder = find_encoder(self.model.layers[0], nlp).module
         graphs = list(gold.values())
-        lessons = self.parser.initialize(graphs, self.framework, self.vocab.lang, encoder, labels)
+        languages = languages or [self.vocab.lang]
+        resources = gather_resources(graphs, languages, translations, lexicon, encoder)
+        lessons = self.parser.initialize(graphs, self.framework, resources, encoder, labels)
         self.lessons.restart(dict(zip(gold, lessons, strict=True)), self.parser, encoder)
         self.lessons.report(self.name)
 
@@ -195,28 +221,34 @@ class SemanticGraph(TrainablePipe):
 
     def _load_bundled(self) -> None:
         if not self.parser.is_loaded and self._is_bundled():
-            self._check_language(self.vocab.lang, bundled.LANGUAGE)
-            weights = bundled.parser_weights(self.framework.name)
+            self._check_language(self.vocab.lang, [bundled.LANGUAGE])
+            weights = bundled.parser_weights(self.framework_name)
             self.model.layers[0].initialize()
             self.parser.from_bytes(weights)
 
     def _prepare(self, docs: list[Doc]) -> None:
         self._load_bundled()
-        for language in {doc.lang_ for doc in docs}:
-            self._check_language(language, self.parser.module.inventory.language)
-
-    def _check_language(self, language: str, known: str) -> None:
-        if language not in (known, "") and known != "xx":
+        inventory = self.parser.module.inventory
+        if not inventory.fits(self.framework):
             raise PipelineError(
-                f"The model of {self.name!r} parses the language {known!r}, but the pipeline's is "
-                f"{language!r}. Train a model for it, as docs/training.md describes."
+                f"The weights of {self.name!r} are for {inventory.framework!r} graphs, but its "
+                f"framework is {self.framework_name!r}. Set it back, or train a model for it."
+            )
+        for language in {doc.lang_ for doc in docs}:
+            self._check_language(language, inventory.lemmatizer.languages)
+
+    def _check_language(self, language: str, known: Sequence[str]) -> None:
+        multilingual = "xx" in known or (language == "xx" and len(known) > 1)
+        if language not in (*known, "") and not multilingual:
+            raise PipelineError(
+                f"The model of {self.name!r} parses the language {'+'.join(known)!r}, but the "
+                f"pipeline's is {language!r}. Train a model for it, as docs/training.md describes."
             )
 
     def _sentence_graph(self, text: str, pieces: list[Tokens], parts: list[Graph]) -> Graph:
         graph = parts[0] if len(parts) == 1 else union([(p, 0) for p in parts], input=text, id="")
         graph.id, graph.input = extensions.text_id(text), text
-        graph.framework, graph.flavor = self.framework.name, self.framework.flavor
         graph.extra = {"version": _MRP_VERSION, "time": date.today().isoformat()}
         if len(pieces) > 1:
             graph.extra["cut"] = [piece.starts[0] for piece in pieces[1:]]
-        return self.framework.postprocess(graph)
+        return finish(graph, self.parser.module.inventory, self.framework)

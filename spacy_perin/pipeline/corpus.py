@@ -24,11 +24,16 @@ def one_sentence(nlp: Language, text: str) -> Doc:
 
 
 @registry.readers("spacy_perin.Corpus.v1")
-def make_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
-    """One example for each graph in a file, or for the first `limit`. An input is one sentence."""
+def make_corpus(
+    path: Path | list[Path] | None, limit: int = 0
+) -> Callable[[Language], Iterator[Example]]:
+    """One example for each graph in the files, or for the first `limit` of each.
+
+    An input is one sentence.
+    """
     if path is None:
         raise PipelineError("A corpus has no path. Pass --paths.train and --paths.dev.")
-    return partial(_examples, path, limit)
+    return partial(_examples, path if isinstance(path, list) else [path], limit)
 
 
 @registry.batchers("spacy_perin.batch_by_length.v1")
@@ -37,8 +42,9 @@ def make_batcher(size: int, buffer: int = 2000) -> Callable[[Iterable[Example]],
     return partial(_batches, size=size, buffer=buffer)
 
 
-def _examples(path: Path, limit: int, nlp: Language) -> Iterator[Example]:
-    for file, line, graph in islice(scan(path), limit or None):
+def _examples(paths: list[Path], limit: int, nlp: Language) -> Iterator[Example]:
+    entries = (entry for path in paths for entry in islice(scan(path), limit or None))
+    for file, line, graph in entries:
         if isinstance(graph, FormatError):
             raise graph
         if graph.input is None:

@@ -5,9 +5,9 @@ every way in which spaCy copies, joins and saves a Doc.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from spacy.strings import hash_string
 from spacy.tokens import Doc, Span
@@ -17,10 +17,16 @@ from spacy_perin.graph import Graph, union
 
 FORMAT_VERSION = 1
 STORAGE = "graph_data"
+ANY_KEY = "*"
+
+T = TypeVar("T")
 
 Range = tuple[int, int]
 Records = dict[str, dict[str, Any]]
-"""The graphs of one sentence by key, each as its MRP with the scores of nodes and edges."""
+"""The graphs of one sentence by key, each as its MRP with the scores of nodes and edges.
+
+The anchors of a graph that is not `anchored` only say which tokens its nodes came from.
+"""
 
 
 def install() -> None:
@@ -35,12 +41,13 @@ def text_id(text: str) -> str:
     return f"{hash_string(text):016x}"
 
 
-def store(sentence: Span, key: str, graph: Graph) -> None:
+def store(sentence: Span, key: str, graph: Graph, *, anchored: bool = True) -> None:
     slot = _slot((sentence.start_char, sentence.end_char))
     records = _decode(sentence.doc.user_data.get(slot))
     records[key] = {
         "mrp": graph.to_mrp(),
         "scores": [item.score for items in (graph.nodes, graph.edges) for item in items],
+        "anchored": anchored,
     }
     sentence.doc.user_data[slot] = _encode(records)
 
@@ -72,8 +79,16 @@ def stored(text: Doc | Span) -> list[tuple[Range, str]]:
 
 def decode_graph(data: str, keys: tuple[str, ...]) -> Graph | None:
     """One sentence's graph under the first of `keys` that it has."""
-    records = _decode(data)
-    return next((_graph(records[key]) for key in keys if key in records), None)
+    record = pick(_decode(data), keys)
+    if record is None:
+        return None
+    return _graph(record) if record["anchored"] else _unanchored(_graph(record))
+
+
+def pick(found: Mapping[str, T], keys: tuple[str, ...]) -> T | None:
+    """The value under the first of `keys` that is there; `ANY_KEY` stands for the first of all."""
+    names = (next(iter(found), key) if key == ANY_KEY else key for key in keys)
+    return next((found[name] for name in names if name in found), None)
 
 
 def first_graph(text: Doc | Span) -> Graph | None:
@@ -111,7 +126,13 @@ def _graphs(text: Doc | Span) -> Iterator[tuple[str, Graph]]:
                 for i, j in node.anchors
             )
             node.spans = [span for span in spans if span is not None]
-        yield key, graph
+        yield key, graph if found[0][1]["anchored"] else _unanchored(graph)
+
+
+def _unanchored(graph: Graph) -> Graph:
+    for node in graph.nodes:
+        node.anchors = []
+    return graph
 
 
 def _joined(parts: list[tuple[Graph, int]], text: str) -> Graph:

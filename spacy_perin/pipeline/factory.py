@@ -82,9 +82,9 @@ def score_examples(examples: Iterable[Example], *, keys: tuple[str, ...]) -> dic
 
     def pairs() -> Iterator[tuple[Graph, Graph | None]]:
         for example in examples:
-            gold = extensions.all_graphs(example.reference)
-            for key in [key for key in keys if key in gold][:1]:
-                yield gold[key], extensions.all_graphs(example.predicted).get(keys[0])
+            gold = extensions.pick(extensions.all_graphs(example.reference), keys)
+            if gold is not None:
+                yield gold, extensions.all_graphs(example.predicted).get(keys[0])
 
     result = score_pairs(pairs(), exact=False)
     if not result["n"]:

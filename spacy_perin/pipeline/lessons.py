@@ -79,7 +79,7 @@ class Lessons:
 
     def _vet(self, lesson: Lesson, parser: PerinShim, encoder: Encoder) -> Lesson | None:
         self.counts["all"] += 1
-        if not (lesson.tokens and lesson.target):
+        if not (lesson.tokens and (lesson.target or parser.module.inventory.may_be_empty)):
             self.counts["empty"] += 1
             return None
         n_pieces = sum(len(encoder.pieces(form)) for form in lesson.tokens.forms)

@@ -1,12 +1,24 @@
 """PERIN as Thinc holds it: from gold graphs to gradients, and from encodings to graphs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
 from thinc.api import Optimizer
 
-from spacy_perin.coding import Aligned, Inventory, Priors, Target, align, assemble, encode
+from spacy_perin.coding import (
+    Aligned,
+    Calibration,
+    Inventory,
+    Priors,
+    Resources,
+    Target,
+    align,
+    assemble,
+    encode,
+    learn_inventory,
+)
 from spacy_perin.frameworks import Framework
 from spacy_perin.graph import Graph
 from spacy_perin.network.batching import by_length
@@ -39,16 +51,16 @@ class PerinShim(ModuleShim[Perin]):
         self,
         graphs: Sequence[Graph],
         framework: Framework,
-        language: str,
+        resources: Resources,
         encoder: Encoder,
         labels: dict[str, Any] | None,
     ) -> list[Lesson]:
         """Build an untrained network for these graphs. Returns the lesson of each."""
         aligned = [_align(graph, framework, self.network) for graph in graphs]
         if labels is None:
-            inventory = Inventory.learn(aligned, framework, language, self.rules)
+            inventory = learn_inventory(aligned, framework, self.rules, resources)
         else:
-            inventory = Inventory.from_json(labels)
+            inventory = replace(Inventory.from_json(labels), calibration=Calibration())
         lessons = [Lesson(graph.tokens, encode(graph, inventory)) for graph in aligned]
         module = Perin(
             self.network, inventory, encoder_width=encoder.width, encoder_layers=encoder.n_layers

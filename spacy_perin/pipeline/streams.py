@@ -8,6 +8,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_perin.coding import Calibration
 from spacy_perin.errors import GraphError, PipelineError
 from spacy_perin.frameworks import frameworks
 from spacy_perin.graph import Graph
@@ -28,11 +29,12 @@ class Parser:
         self.nlp = nlp
         self.batch_characters = 0 if eager else _BATCH_CHARACTERS
         pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemanticGraph)]
-        keys = [pipe.key for pipe in pipes if framework in (None, pipe.key, pipe.framework.name)]
-        if not keys:
+        pipes = [pipe for pipe in pipes if framework in (None, pipe.key, pipe.framework_name)]
+        if not pipes:
             wanted = f" for {framework!r}" if framework else ""
             raise PipelineError(f"The pipeline has no `semantic_graph`{wanted}; choose another.")
-        self.key = keys[0]
+        self.component = pipes[0]
+        self.key = self.component.key
 
     def text(self, lines: Iterable[str]) -> Iterator[Graph]:
         """Running text. A blank line ends a sentence; other line breaks are spaces."""
@@ -50,6 +52,11 @@ class Parser:
             graph.id = original.id
             graph.extra |= {k: original.extra[k] for k in _KEPT_FIELDS if k in original.extra}
             yield original, graph
+
+    def calibrate(self, gold: Iterable[Graph]) -> None:
+        """Fit the scores of nodes and edges to how often they are right on held-out graphs."""
+        self.component.calibration = Calibration()
+        self.component.calibration = Calibration.fit(self.graphs(gold))
 
     def _sentences(self, texts: Iterable[str]) -> Iterator[Graph]:
         docs = (one_sentence(self.nlp, self._within_limit(text)) for text in texts)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from spacy_perin.rules.rule import Case, Kind, Phrase, Rule, recase
+from spacy_perin.rules.rule import Casing, Kind, Phrase, Rule, recase
 
-_CASES: tuple[Case, ...] = ("lower", "keep", "name")
+_CASES: tuple[Casing, ...] = ("lower", "keep", "name")
 _TEXT_KINDS: tuple[Kind, ...] = ("token", "lemma")
 
 
@@ -25,6 +25,7 @@ class RuleSettings:
     max_cut_left: int | None = 1
     max_cut_right: int | None = 4
     max_prefix: int | None = 1
+    min_shared: int = 3
     solver: Literal["exact", "greedy"] = "exact"
 
     def reads(self, n_tokens: int) -> bool:

@@ -4,24 +4,32 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from spacy_perin.rules.numbers import read_number
-from spacy_perin.text import Tokens, lemmatize
+from spacy_perin.text import Tokens
 
 Kind = Literal["token", "lemma", "number", "absolute"]
-Case = Literal["lower", "keep", "name"]
+Casing = Literal["lower", "keep", "name"]
 
 
 class Phrase(NamedTuple):
-    """The tokens that a node is anchored to, and whether a space precedes each."""
+    """Tokens with their lemmas, and whether a space precedes each."""
 
     forms: tuple[str, ...]
     spaced: tuple[bool, ...]
-    language: str
+    lemmas: tuple[str, ...]
 
     @classmethod
-    def of(cls, tokens: Tokens, indices: Sequence[int], language: str) -> "Phrase":
-        forms = tuple([tokens.forms[i] for i in indices])
-        spaced = tuple([i != indices[0] and tokens.follows_space(i) for i in indices])
-        return cls(forms, spaced, language)
+    def of(cls, tokens: Tokens, lemmas: Sequence[str]) -> "Phrase":
+        spaced = tuple(map(tokens.follows_space, range(len(tokens))))
+        return cls(tokens.forms, spaced, tuple(lemmas))
+
+    def at(self, indices: Sequence[int]) -> "Phrase":
+        if len(indices) == 1:
+            return Phrase((self.forms[indices[0]],), (False,), (self.lemmas[indices[0]],))
+        return Phrase(
+            tuple([self.forms[i] for i in indices]),
+            tuple([i != indices[0] and self.spaced[i] for i in indices]),
+            tuple([self.lemmas[i] for i in indices]),
+        )
 
     def join(self, kind: Kind, drop_left: int, drop_right: int, separator: str) -> str:
         """The forms or lemmas that remain after dropping, with `separator` for each space."""
@@ -29,12 +37,11 @@ class Phrase(NamedTuple):
         for i in range(drop_left, len(self.forms) - drop_right):
             if i > drop_left and self.spaced[i]:
                 parts.append(separator)
-            form = self.forms[i]
-            parts.append(lemmatize(form, self.language) if kind == "lemma" else form)
+            parts.append(self.lemmas[i] if kind == "lemma" else self.forms[i])
         return "".join(parts)
 
 
-def recase(text: str, case: Case) -> str:
+def recase(text: str, case: Casing) -> str:
     """`name` capitalises lower-case text, and leaves `iPhone` and `NASA` alone."""
     if case == "lower":
         return text.lower()
@@ -44,7 +51,9 @@ def recase(text: str, case: Case) -> str:
 class Rule(NamedTuple):
     """A recipe for a label. An absolute rule keeps its whole label in `prefix`.
 
-    >>> Rule("token", "_", "_v_1", cut_right=3).apply(Phrase(("Walking",), (False,), "en"))
+    A rule with a `span` serves unanchored nodes, and reads just that many tokens.
+
+    >>> Rule("token", "_", "_v_1", cut_right=3).apply(Phrase(("Walking",), (False,), ("walk",)))
     '_walk_v_1'
     """
 
@@ -56,12 +65,17 @@ class Rule(NamedTuple):
     separator: str = ""
     cut_left: int = 0
     cut_right: int = 0
-    case: Case = "lower"
+    case: Casing = "lower"
+    span: int = 0
 
     def apply(self, phrase: Phrase) -> str | None:
         """The label for `phrase`, or None if the rule does not fit it."""
         if self.kind == "absolute":
             return self.prefix
+        if self.span > len(phrase.forms):
+            return None
+        if self.span:
+            phrase = phrase.at(range(self.span))
         if self.kind == "number":
             return read_number(phrase.join("token", 0, 0, " "))
         text = phrase.join(self.kind, self.drop_left, self.drop_right, self.separator)

@@ -2,10 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from spacy_perin.rules.candidates import RuleSettings, candidates
 from spacy_perin.rules.cover import greedy_cover, smallest_cover
+from spacy_perin.rules.placement import placed_candidates
 from spacy_perin.rules.rule import Phrase, Rule
+
+Case = tuple[tuple[Phrase, ...], str]
+"""The phrases that a label may come from, and the label."""
 
 
 class RuleSet:
@@ -13,6 +18,7 @@ class RuleSet:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self.rules = list(rules)
+        self.max_span = max((rule.span for rule in self.rules), default=0)
         self._absolute: dict[str, int] = {}
         self._by_suffix: dict[str, list[int]] = defaultdict(list)
         for number, rule in enumerate(self.rules, 1):
@@ -23,17 +29,33 @@ class RuleSet:
 
     @classmethod
     def learn(
-        cls, cases: Iterable[tuple[Phrase, str]], separators: Sequence[str], settings: RuleSettings
+        cls,
+        cases: Iterable[Case],
+        separators: Sequence[str],
+        settings: RuleSettings,
+        *,
+        placed: bool = False,
     ) -> "RuleSet":
-        """The fewest rules that rebuild the label of every (phrase, label) case."""
+        """The fewest rules that rebuild the label of every case from one of its phrases.
+
+        `placed` rules are for artificial anchors.
+        """
         distinct = sorted(set(cases))
         numbers: dict[Rule, int] = {}
+        find = placed_candidates if placed else candidates
+
+        def numbered(rules: Iterable[Rule]) -> list[int]:
+            return [numbers.setdefault(rule, len(numbers)) for rule in rules]
+
+        @cache
+        def options(phrase: Phrase, label: str) -> list[int]:
+            return numbered(find(phrase, label, separators, settings))
+
         clauses = [
-            frozenset(
-                numbers.setdefault(rule, len(numbers))
-                for rule in candidates(phrase, label, separators, settings)
+            frozenset(numbered([Rule("absolute", label)])).union(
+                *(options(phrase, label) for phrase in phrases)
             )
-            for phrase, label in distinct
+            for phrases, label in distinct
         ]
         cover = (smallest_cover if settings.solver == "exact" else greedy_cover)(clauses)
         labels = defaultdict(set)

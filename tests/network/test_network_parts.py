@@ -135,7 +135,7 @@ def test_a_sentence_past_the_encoders_positions_keeps_every_subword(tiny_encoder
     together, alone = encoder([long, short], 1000), encoder([short], 1000)
     assert together[0].layers.shape == (240, 3, 32)
     torch.testing.assert_close(together[1].layers, alone[0].layers)
-    assert encoder.tokenizer.token_to_id("[SEP]") not in sum(alone[0].pieces, [])
+    assert all(encoder.tokenizer.token_to_id("[SEP]") not in ids for ids in alone[0].pieces)
 
 
 def test_int8_weights_are_close_and_a_quarter_of_the_size(tiny_encoder):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spacy_perin.rules import Phrase, Rule, RuleSet, RuleSettings, candidates
 from spacy_perin.rules.cover import greedy_cover, smallest_cover
 from spacy_perin.rules.numbers import read_number
-from spacy_perin.text import tokenize
+from spacy_perin.text import Lemmatizer, tokenize
 
 SEPARATORS = ("", "+", "-")
 UNLIMITED = RuleSettings(True, True, True, None, None, None, None, None)
@@ -18,7 +18,7 @@ labels = st.text("abA1_+-", min_size=1, max_size=7)
 
 def phrase(text):
     tokens = tokenize(text)
-    return Phrase.of(tokens, range(len(tokens)), "en")
+    return Phrase.of(tokens, Lemmatizer(["en"])(tokens.forms))
 
 
 @seeded
@@ -31,7 +31,7 @@ def test_every_candidate_rebuilds_its_label(text, label, limits):
 @seeded
 @given(st.lists(st.tuples(texts.map(phrase), labels), min_size=1, max_size=8))
 def test_a_learned_set_has_exactly_the_classes_that_give_each_label(cases):
-    rules = RuleSet.learn(cases, SEPARATORS, RuleSettings())
+    rules = RuleSet.learn([((words,), label) for words, label in cases], SEPARATORS, RuleSettings())
     for words, label in cases:
         fitting = [n for n in range(1, rules.n_classes) if rules.apply(n, words) == label]
         assert fitting
@@ -50,7 +50,7 @@ def test_all_four_kinds_generalise():
         "San Remo": "San+Remo",
         "not": "neg",
     }
-    rules = RuleSet.learn([(phrase(k), v) for k, v in cases.items()], SEPARATORS, RuleSettings())
+    rules = RuleSet.learn([((phrase(k),), v) for k, v in cases.items()], SEPARATORS, RuleSettings())
     assert len(rules.rules) == 5
     assert {rule.kind for rule in rules.rules} == {"token", "lemma", "number", "absolute"}
     unseen = {"singing": "_sing_v_1", "feet": "_foot_n_1", "ninety": "90", "El Paso": "El+Paso"}

@@ -1,0 +1,90 @@
+"""Ways to choose a graph's edges from the scores of all pairs of nodes."""
+
+from dataclasses import dataclass
+from math import exp
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_perin.graph import Edge, Node
+
+LIKELY = 0.5
+
+
+@dataclass(slots=True)
+class Candidates:
+    """The N nodes of a sentence, numbered by position, and the evidence for edges among them.
+
+    tops: the best tops. top_logits: (N,). presence: probabilities, (N, N).
+    label_logits: (N, N, labels), where minus infinity rules a label out.
+    attribute_logits: (N, N, attributes), over the combinations in `attributes`.
+    parallel: whether a pair may have several edges.
+    """
+
+    nodes: list[Node]
+    tops: list[int]
+    top_logits: NDArray[np.float32]
+    presence: NDArray[np.float32]
+    labels: list[str]
+    label_logits: NDArray[np.float32]
+    attributes: list[dict[str, Any]]
+    attribute_logits: NDArray[np.float32]
+    parallel: bool
+
+    def edges(self, pairs: list[tuple[int, int]]) -> list[Edge]:
+        """Each pair's likely labels, or else its best."""
+        if not pairs:
+            return []
+        pairs = sorted(pairs)
+        cells = tuple(np.array(pairs).T)
+        logits = self.label_logits[cells]
+        chosen = (logits > 0) & self.parallel
+        chosen[np.arange(len(pairs)), logits.argmax(1)] = True
+        chosen &= logits > -np.inf
+        presence, kinds = self.presence[cells].tolist(), self.attribute_logits[cells].argmax(1)
+        rows, labels = chosen.nonzero()
+        return [
+            Edge(
+                *pairs[row],
+                label=self.labels[label] or None,
+                attributes=dict(self.attributes[kinds[row]]),
+                score=presence[row] / (1 + exp(min(-logit, 50))),
+            )
+            for row, label, logit in zip(
+                rows.tolist(), labels.tolist(), logits[chosen].tolist(), strict=True
+            )
+        ]
+
+
+def link_freely(candidates: Candidates) -> list[Edge]:
+    """Every likely edge, and no other."""
+    return candidates.edges(_pairs(candidates.presence, enough=0))
+
+
+def link_likely(candidates: Candidates) -> list[Edge]:
+    """As published: then the likeliest that join components, up to N - 1 edges in all."""
+    return candidates.edges(_pairs(candidates.presence, enough=len(candidates.nodes) - 1))
+
+
+def link_connected(candidates: Candidates) -> list[Edge]:
+    """Every likely edge, then the likeliest that join components until there is one."""
+    return candidates.edges(_pairs(candidates.presence, enough=candidates.presence.size))
+
+
+def _pairs(presence: NDArray[np.float32], enough: int) -> list[tuple[int, int]]:
+    n_components = n_nodes = len(presence)
+    n_likely = np.count_nonzero(presence >= LIKELY)
+    component = list(range(n_nodes))
+    chosen: list[tuple[int, int]] = []
+    for rank, cell in enumerate(np.argsort(-presence, axis=None, kind="stable").tolist()):
+        if rank >= n_likely and (len(chosen) >= enough or n_components == 1):
+            break
+        source, target = divmod(cell, n_nodes)
+        old, new = component[source], component[target]
+        if old != new:
+            component = [new if c == old else c for c in component]
+            n_components -= 1
+        if old != new or (rank < n_likely and source != target):
+            chosen.append((source, target))
+    return chosen
