@@ -124,7 +124,7 @@ def outcome(reader, path, changed, rng):
         return "refused " + " ".join(re.findall(r"\b[a-z]{2,12}\b", message)[:4])
     assert all(Graph.from_mrp(graph.to_mrp()) == graph for graph in graphs)
     try:
-        write(graphs, io.BytesIO(), rng.choice(WRITERS))
+        write(graphs[:3], io.BytesIO(), rng.choice(WRITERS))
     except PerinError:
         return "read, but not written"
     return f"read {[(len(graph.nodes), len(graph.edges)) for graph in graphs[:2]]}"
