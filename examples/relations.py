@@ -11,7 +11,7 @@ from spacy_perin import GraphMatcher
 
 TEXT = (
     "Acme acquired Globex. The bakery was acquired by Initech. "
-    "The company that Hooli bought makes toys. Vandelay did not buy the factory."
+    "The company that Google bought makes toys. Vandelay did not buy the factory."
 )
 
 nlp = spacy.blank("en")

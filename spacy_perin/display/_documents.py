@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from ..errors import FormatError
@@ -50,7 +50,7 @@ def render(
     *,
     gold: Graph | Iterable[Graph] | None = None,
 ) -> None:
-    """Draw graphs, each under its id, into one file that appears only once it is complete.
+    """Draw graphs into one file that appears only once it is complete. Several have their ids.
 
     Args:
         path: A path, an open file, or "-" for standard output.
@@ -78,9 +78,11 @@ def _several(graphs: Graph | Iterable[Graph]) -> Iterable[Graph]:
 
 def _pictures(graphs: Iterable[Graph], gold: Iterable[Graph] | None) -> Iterator[Iterator[Panel]]:
     pairs = ((None, it) for it in graphs) if gold is None else pair_graphs(gold, graphs)
-    for reference, graph in pairs:
+    first = list(islice(pairs, 2))
+    for reference, graph in chain(first, pairs):
         id = (reference or graph or Graph()).id
-        yield _panels(graph or Graph(), reference, [Line(printable(id), DETAIL_SIZE, FAINT)])
+        heading = [Line(printable(id), DETAIL_SIZE, FAINT)] if len(first) > 1 else []
+        yield _panels(graph or Graph(), reference, heading)
 
 
 def _panels(graph: Graph, gold: Graph | None, heading: list[Line]) -> Iterator[Panel]:

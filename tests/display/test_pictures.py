@@ -80,13 +80,13 @@ def test_any_text_gives_well_formed_xml(text, framework):
 
 
 def test_text_appears_as_typed_in_html(tmp_path):
-    render(saying(AWKWARD), tmp_path / "page.html")
+    render([saying(AWKWARD)] * 2, tmp_path / "page.html")
     tags, data = [], []
     parser = HTMLParser()
     parser.handle_starttag, parser.handle_data = lambda tag, _: tags.append(tag), data.append
     parser.feed((tmp_path / "page.html").read_text("utf-8"))
     assert "script" not in tags
-    assert data.count(AWKWARD) >= 3
+    assert data.count(AWKWARD) >= 6
 
 
 def check_geometry(graph):
@@ -211,7 +211,8 @@ def test_render_command(files):
     run("gold.mrp -o all.html")
     assert (files / "all.html").read_text().count("<svg") == 3
     assert run("--to dot", input=(files / "gold.mrp").read_text()).stdout.count("digraph") == 3
-    assert [texts(it)[0] for it in find(run("gold.mrp --id c").stdout, "panel")] == ["c"]
+    for ids, headings in [("--id c --id a", ["a", "c"]), ("--id c", ["Owls do hoot."])]:
+        assert [texts(it)[0] for it in find(run(f"gold.mrp {ids}").stdout, "panel")] == headings
     result = run("gold.mrp --limit 2")
     assert len(find(result.stdout, "panel")) == 2 and "first 2" in result.stderr
     panels = find(run("system.mrp --gold gold.mrp").stdout, "panel")

@@ -22,7 +22,7 @@ def run(monkeypatch, capsys):
 
 
 def test_relations(run):
-    expected = ["Acme -> Globex", "Initech -> The bakery", "Hooli -> The company"]
+    expected = ["Acme -> Globex", "Initech -> The bakery", "Google -> The company"]
     assert run("relations.py") == expected
 
 
