@@ -15,6 +15,7 @@ from .evaluation import evaluate, term_types, to_graph
 from .normalization import normalization_steps, normalize
 from .parallel import ParallelReport, parallel_sentences
 from .patterns import Triple, pattern, signature
+from .pictures import picture
 from .tables import format_comparison
 from .trees import Token, Tree
 from .types import Type
@@ -50,6 +51,7 @@ __all__ = [
     "normalize",
     "parallel_sentences",
     "pattern",
+    "picture",
     "read_trees",
     "signature",
     "term_types",

@@ -65,7 +65,7 @@ def evaluate(tree: Tree) -> Graph:
         merged.update(dict.fromkeys(path, slot))
         return slot[0]
 
-    text, anchors = _text_and_anchors(tree)
+    text, anchors = text_and_anchors(tree)
     graph = Graph(tree.id, text, tree.framework, flavor=0)
     edges = set()
     for position in used:
@@ -154,7 +154,8 @@ def _merges(tree: Tree, used: list[int]) -> dict[_Slot, _Slot]:
     return merged
 
 
-def _text_and_anchors(tree: Tree) -> tuple[str, list[Span]]:
+def text_and_anchors(tree: Tree) -> tuple[str, list[Span]]:
+    """The tree's own, or else its words joined by spaces."""
     anchors = [word.anchor for word in tree.words if word.anchor]
     if tree.input is not None and len(anchors) == len(tree.words):
         return tree.input, anchors

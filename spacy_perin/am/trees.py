@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from .constants import Constant
+from .constants import LEX, Constant
 
 ART_ROOT = "ART-ROOT"
 COMPONENT = "art-snt"
@@ -50,6 +50,11 @@ class Token:
     def source(self) -> str:
         """The source of an `APP` or `MOD` operation."""
         return self.operation.partition("_")[2]
+
+    @property
+    def is_node(self) -> bool:
+        """Whether its constant has a node for the token itself."""
+        return self.constant is not None and LEX in self.constant.nodes
 
 
 @dataclass(frozen=True)
@@ -103,6 +108,17 @@ class Tree:
         """A copy with other tokens at some positions."""
         tokens = tuple(changes.get(i, token) for i, token in enumerate(self.tokens, 1))
         return replace(self, tokens=tokens)
+
+    def to_svg(self) -> str:
+        """The words with their types and constants, under arcs for the operations."""
+        from .pictures import picture
+
+        return picture(self).to_svg()
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from .pictures import picture
+
+        return picture(self)._repr_mimebundle_()
 
     @cached_property
     def _children(self) -> dict[int, list[int]]:

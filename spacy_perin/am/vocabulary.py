@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .constants import LEX, Constant
-from .trees import Token, Tree
+from .constants import Constant
+from .trees import Tree
 
 NO_TARGET = -1
 
@@ -46,7 +46,7 @@ class Vocabulary:
         for tree in trees:
             operations.update(token.operation for token in tree.words if token.head)
             constants.update(token.constant for token in tree.tokens if token.constant)
-            labels.update(token.label for token in tree.words if _has_own_node(token))
+            labels.update(token.label for token in tree.words if token.is_node)
         return Vocabulary(
             tuple(sorted(operations)), tuple(sorted(constants, key=_written)), tuple(sorted(labels))
         )
@@ -63,7 +63,7 @@ class Vocabulary:
 
     def encode(self, tree: Tree) -> Targets:
         """What a network should predict for a tree."""
-        labels = [word.label if _has_own_node(word) else None for word in tree.words]
+        labels = [word.label if word.is_node else None for word in tree.words]
         columns: list[Sequence[Hashable]] = [
             [token.operation for token in tree.tokens],
             [token.constant for token in tree.tokens],
@@ -79,10 +79,6 @@ class Vocabulary:
     def _indices(self) -> list[dict[Hashable, int]]:
         classes = (self.operations, self.constants, self.labels)
         return [{item: index for index, item in enumerate(items)} for items in classes]
-
-
-def _has_own_node(token: Token) -> bool:
-    return token.constant is not None and LEX in token.constant.nodes
 
 
 def _written(constant: Constant) -> list[str]:

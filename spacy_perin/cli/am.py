@@ -1,16 +1,19 @@
 """`spacy-perin am`."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from spacy_perin import formats
-from spacy_perin.errors import GraphError
+from spacy_perin.cli._shared import FrameworkName, GpuId
+from spacy_perin.errors import FormatError, GraphError
 
 if TYPE_CHECKING:
     from spacy_perin.am import Tree
@@ -108,6 +111,54 @@ def compare(
     with formats.atomic_output("-") as file:
         tables = am.format_comparison(result, n_signatures=signatures)
         print(json.dumps(result, indent=2) if as_json else tables, file=file)
+
+
+@app.command()
+def parse(
+    model: Annotated[str, typer.Argument(help="The folder or name of a pipeline.")],
+    source: Annotated[
+        str, typer.Argument(metavar="[INPUT]", help="One sentence a line; - for standard input.")
+    ] = "-",
+    output: Annotated[str, typer.Option("--output", "-o", help="The .amconll file.")] = "-",
+    framework: FrameworkName = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Write the trees that a trained AM parser chooses. `spacy-perin parse` writes their graphs.
+
+    Example: spacy-perin am parse training/am/model-best sentences.txt -o parsed.amconll
+    """
+    if source != "-":
+        os.stat(source)  # a wrong name is reported before the model loads
+    _refuse_to_replace(source, output)
+    from spacy_perin import am
+    from spacy_perin.pipeline.streams import load_pipeline
+    from spacy_perin.pipeline.tree_streams import TreeParser
+
+    parser = TreeParser(load_pipeline(model, gpu_id), framework)
+    am.write_trees(parser.trees(line for _, line in formats.read_lines(source)), output)
+
+
+@app.command()
+def render(
+    trees: Annotated[str, typer.Argument(help="An .amconll file; - for standard input.")],
+    output: Annotated[
+        str, typer.Option("--output", "-o", help="A .svg, .html or .dot file.")
+    ] = "-",
+    limit: Annotated[int, typer.Option(min=0, help="At most this many trees; 0 for all.")] = 100,
+) -> None:
+    """Draw trees. `spacy-perin render` draws the graphs that they evaluate to.
+
+    Example: spacy-perin am render dm.amconll -o trees.html
+    """
+    from spacy_perin import am, display
+
+    _refuse_to_replace(trees, output)
+    display.render(map(am.picture, islice(am.read_trees(trees), limit or None)), output)
+
+
+def _refuse_to_replace(source: str, output: str) -> None:
+    if "-" not in (source, output) and os.path.exists(output) and os.path.samefile(source, output):
+        raise FormatError("the output would replace the input; give it another name", output)
 
 
 def _graphs_or_trees(path: str) -> "Iterable[Graph | Tree]":

@@ -10,9 +10,11 @@ from thinc.api import Model, chain
 
 from spacy_perin.frameworks import Framework
 from spacy_perin.graph import Graph
+from spacy_perin.network.am import AmSettings
 from spacy_perin.network.precision import Precision
 from spacy_perin.network.settings import LossSettings, NetworkSettings
 from spacy_perin.pipeline import transformer as shared
+from spacy_perin.pipeline.am_shim import AmShim
 from spacy_perin.pipeline.encoder_shim import EncoderShim
 from spacy_perin.pipeline.features import Features
 from spacy_perin.pipeline.perin_shim import PerinShim
@@ -26,6 +28,7 @@ _POOLED = "spacy_perin.PooledTransformer.v1"
 registry.misc.register("spacy_perin.Network.v1", func=NetworkSettings)
 registry.misc.register("spacy_perin.Loss.v1", func=LossSettings)
 registry.misc.register("spacy_perin.Rules.v1", func=RuleSettings)
+registry.misc.register("spacy_perin.AMNetwork.v1", func=AmSettings)
 
 
 @registry.architectures("spacy_perin.Perin.v1")
@@ -35,6 +38,14 @@ def build_perin(
     """From Docs, their passages and a framework to a graph for each passage."""
     shim = PerinShim(network, loss, rules)
     return Model("perin", _parse, layers=[tok2vec], shims=[shim])
+
+
+@registry.architectures("spacy_perin.AM.v1")
+def build_am(
+    tok2vec: AnyModel, network: AmSettings, rules: RuleSettings, n_types: int = 6
+) -> AnyModel:
+    """The same for DM, PAS and PSD, by way of an AM dependency tree for each passage."""
+    return Model("am", _parse, layers=[tok2vec], shims=[AmShim(network, rules, n_types)])
 
 
 @registry.architectures("spacy_perin.Transformer.v1")

@@ -22,6 +22,7 @@ from spacy_perin.pipeline import bundled, extensions
 from spacy_perin.pipeline.encoder_shim import EncoderShim
 from spacy_perin.pipeline.features import Features, find_encoder, release_layers
 from spacy_perin.pipeline.lessons import Lessons
+from spacy_perin.pipeline.parsers import ParserShim
 from spacy_perin.pipeline.perin_shim import PerinShim
 from spacy_perin.pipeline.resources import Translator, gather_resources
 from spacy_perin.pipeline.sentences import passages, sentences, set_sentence_starts
@@ -67,7 +68,7 @@ class SemanticGraph(TrainablePipe):
                     shim.precision = precision
 
     @property
-    def parser(self) -> PerinShim:
+    def parser(self) -> ParserShim:
         return self.model.shims[0]
 
     @property
@@ -217,7 +218,7 @@ class SemanticGraph(TrainablePipe):
 
     def _is_bundled(self) -> bool:
         encoder = self._own_encoder()
-        return encoder is not None and encoder.source is None
+        return isinstance(self.parser, PerinShim) and encoder is not None and encoder.source is None
 
     def _load_bundled(self) -> None:
         if not self.parser.is_loaded and self._is_bundled():
@@ -248,7 +249,10 @@ class SemanticGraph(TrainablePipe):
     def _sentence_graph(self, text: str, pieces: list[Tokens], parts: list[Graph]) -> Graph:
         graph = parts[0] if len(parts) == 1 else union([(p, 0) for p in parts], input=text, id="")
         graph.id, graph.input = extensions.text_id(text), text
-        graph.extra = {"version": _MRP_VERSION, "time": date.today().isoformat()}
+        extra: dict[str, Any] = {"version": _MRP_VERSION, "time": date.today().isoformat()}
+        if trees := [tree for part in parts for tree in part.extra.get(extensions.DERIVATIONS, ())]:
+            extra[extensions.DERIVATIONS] = trees
         if len(pieces) > 1:
-            graph.extra["cut"] = [piece.starts[0] for piece in pieces[1:]]
+            extra["cut"] = [piece.starts[0] for piece in pieces[1:]]
+        graph.extra = extra
         return finish(graph, self.parser.module.inventory, self.framework)

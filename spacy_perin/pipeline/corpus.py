@@ -11,9 +11,12 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
+from spacy_perin.am import read_trees
 from spacy_perin.errors import FormatError, PipelineError
-from spacy_perin.formats import scan
+from spacy_perin.formats import format_of, scan
+from spacy_perin.graph import Graph
 from spacy_perin.network.batching import by_length
+from spacy_perin.pipeline import derivations, extensions
 from spacy_perin.pipeline.sentences import set_sentence_starts
 
 
@@ -25,39 +28,63 @@ def one_sentence(nlp: Language, text: str) -> Doc:
 
 @registry.readers("spacy_perin.Corpus.v1")
 def make_corpus(
-    path: Path | list[Path] | None, limit: int = 0
+    path: Path | list[Path] | None, limit: int = 0, key: str | None = None
 ) -> Callable[[Language], Iterator[Example]]:
     """One example for each graph in the files, or for the first `limit` of each.
 
-    An input is one sentence.
+    An input is one sentence. The graphs are for the component with this `key`, by default for
+    those of their framework. Those of an `.amconll` file keep their trees for the AM parser.
     """
     if path is None:
         raise PipelineError("A corpus has no path. Pass --paths.train and --paths.dev.")
-    return partial(_examples, path if isinstance(path, list) else [path], limit)
+    return partial(_examples, path if isinstance(path, list) else [path], limit, key)
 
 
 @registry.batchers("spacy_perin.batch_by_length.v1")
 def make_batcher(size: int, buffer: int = 2000) -> Callable[[Iterable[Example]], Iterator[object]]:
-    """Batches of up to `size` padded tokens. Each `buffer` of examples is sorted, then cut."""
+    """Batches of up to `size` padded tokens. Each `buffer` of examples is sorted, then cut.
+
+    A batch is for one graphbank. Each parser averages its own loss, so in a mixed batch a rare
+    bank would pull at the encoder as hard as a common one.
+    """
     return partial(_batches, size=size, buffer=buffer)
 
 
-def _examples(paths: list[Path], limit: int, nlp: Language) -> Iterator[Example]:
-    entries = (entry for path in paths for entry in islice(scan(path), limit or None))
-    for file, line, graph in entries:
+def _examples(paths: list[Path], limit: int, key: str | None, nlp: Language) -> Iterator[Example]:
+    for graph in (graph for path in paths for graph in islice(_graphs(path), limit or None)):
+        reference = one_sentence(nlp, graph.input or "")
+        extensions.set_gold(reference, graph, key)
+        yield Example(one_sentence(nlp, graph.input or ""), reference)
+
+
+def _graphs(path: Path) -> Iterator[Graph]:
+    trees = read_trees(path) if format_of(path) == "amconll" else None
+    for file, line, graph in scan(path):
         if isinstance(graph, FormatError):
             raise graph
         if graph.input is None:
             raise FormatError(f"graph {graph.id!r} has no `input`; add its text", file, line)
         if problems := graph.problems():
             raise FormatError(f"{problems[0]}; correct or remove this graph", file, line)
-        reference = one_sentence(nlp, graph.input)
-        reference._.graph = graph
-        yield Example(one_sentence(nlp, graph.input), reference)
+        if trees:
+            derivations.attach(graph, next(trees))
+        yield graph
 
 
 def _batches(examples: Iterable[Example], *, size: int, buffer: int) -> Iterator[list[Example]]:
     for chunk in minibatch(examples, buffer):
-        groups = list(by_length([len(example) for example in chunk], size))
-        random.shuffle(groups)
-        yield from ([chunk[i] for i in group] for group in groups)
+        banks: dict[tuple[str, ...], list[Example]] = {}
+        for example in chunk:
+            banks.setdefault(_gold_keys(example), []).append(example)
+        batches = [
+            [bank[i] for i in group]
+            for bank in banks.values()
+            for group in by_length([len(example) for example in bank], size)
+        ]
+        random.shuffle(batches)
+        yield from batches
+
+
+def _gold_keys(example: Example) -> tuple[str, ...]:
+    sentences = extensions.stored(example.reference)
+    return extensions.keys_in(sentences[0][1]) if sentences else ()

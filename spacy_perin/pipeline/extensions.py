@@ -17,6 +17,8 @@ from spacy_perin.graph import Graph, union
 
 FORMAT_VERSION = 1
 STORAGE = "graph_data"
+DERIVATIONS = "derivations"
+"""The field of `Graph.extra` that is stored beside the graph, and kept out of `._.graph`."""
 ANY_KEY = "*"
 
 T = TypeVar("T")
@@ -49,6 +51,8 @@ def store(sentence: Span, key: str, graph: Graph, *, anchored: bool = True) -> N
         "scores": [item.score for items in (graph.nodes, graph.edges) for item in items],
         "anchored": anchored,
     }
+    if DERIVATIONS in graph.extra:
+        records[key][DERIVATIONS] = records[key]["mrp"].pop(DERIVATIONS)
     sentence.doc.user_data[slot] = _encode(records)
 
 
@@ -78,11 +82,18 @@ def stored(text: Doc | Span) -> list[tuple[Range, str]]:
 
 
 def decode_graph(data: str, keys: tuple[str, ...]) -> Graph | None:
-    """One sentence's graph under the first of `keys` that it has."""
+    """One sentence's graph, with any derivations, under the first of `keys` that it has."""
     record = pick(_decode(data), keys)
     if record is None:
         return None
-    return _graph(record) if record["anchored"] else _unanchored(_graph(record))
+    graph = _graph(record)
+    if DERIVATIONS in record:
+        graph.extra[DERIVATIONS] = record[DERIVATIONS]
+    return graph if record["anchored"] else _unanchored(graph)
+
+
+def keys_in(data: str) -> tuple[str, ...]:
+    return tuple(_decode(data))
 
 
 def pick(found: Mapping[str, T], keys: tuple[str, ...]) -> T | None:
@@ -99,12 +110,12 @@ def all_graphs(text: Doc | Span) -> dict[str, Graph]:
     return dict(_graphs(text))
 
 
-def set_gold(text: Doc | Span, graph: Graph) -> None:
-    """Store `graph`, under its framework's name, as that of one sentence."""
+def set_gold(text: Doc | Span, graph: Graph, key: str | None = None) -> None:
+    """Store `graph`, by default under its framework's name, as that of one sentence."""
     sentence = text[:]
     if graph.input is not None and graph.input not in (text.text, sentence.text):
         raise GraphError(f"the input of graph {graph.id!r} is not the text that it is set on")
-    key = graph.framework or ""
+    key = key or graph.framework or ""
     if isinstance(text, Doc):
         discard(text, key, set())
     store(sentence, key, replace(graph, input=sentence.text))

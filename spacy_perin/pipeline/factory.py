@@ -1,6 +1,7 @@
 """The registered factory, its scorer, and a ready-made pipeline."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import spacy
@@ -10,7 +11,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from spacy_perin.graph import Graph
-from spacy_perin.metrics import COMPONENTS, score_pairs
+from spacy_perin.metrics import METRICS, score_pairs
 from spacy_perin.network.precision import Precision
 from spacy_perin.pipeline import bundled, extensions
 from spacy_perin.pipeline.component import SemanticGraph
@@ -74,8 +75,15 @@ def make_mrp_scorer() -> Scorer:
     return score_examples
 
 
-def score_examples(examples: Iterable[Example], *, keys: tuple[str, ...]) -> dict[str, Any]:
-    """The MRP metric without its integer program, which an untrained model would keep busy.
+@registry.scorers("spacy_perin.sdp_scorer.v1")
+def make_sdp_scorer() -> Scorer:
+    return partial(score_examples, metric="sdp")
+
+
+def score_examples(
+    examples: Iterable[Example], *, keys: tuple[str, ...], metric: str = "mrp"
+) -> dict[str, Any]:
+    """A metric without its integer program, which an untrained model would keep busy.
 
     `keys` are where the gold graphs may be; the predicted ones are under the first.
     """
@@ -86,9 +94,10 @@ def score_examples(examples: Iterable[Example], *, keys: tuple[str, ...]) -> dic
             if gold is not None:
                 yield gold, extensions.all_graphs(example.predicted).get(keys[0])
 
-    result = score_pairs(pairs(), exact=False)
+    result = score_pairs(pairs(), metric, exact=False)
     if not result["n"]:
         return {}
-    scores = {f"mrp_{rate}": result["all"][rate] for rate in "prf"}
-    by_type = {name: {rate: result[name][rate] for rate in "prf"} for name in COMPONENTS}
-    return scores | {"mrp_per_type": by_type, f"{keys[0]}_f": scores["mrp_f"]}
+    scores = {f"{metric}_{rate}": result["all"][rate] for rate in "prf"}
+    names = METRICS[metric].components
+    by_type = {name: {rate: result[name][rate] for rate in "prf"} for name in names}
+    return scores | {f"{metric}_per_type": by_type, f"{keys[0]}_f": result["all"]["f"]}

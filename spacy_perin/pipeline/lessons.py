@@ -1,7 +1,7 @@
 """Gold graphs as training targets: each prepared once, with a count of those that fall short."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from spacy.training import Example
@@ -11,12 +11,13 @@ from spacy_perin.frameworks import Framework
 from spacy_perin.graph import Graph
 from spacy_perin.network.encoder import Encoder
 from spacy_perin.pipeline import extensions
-from spacy_perin.pipeline.perin_shim import Lesson, PerinShim
+from spacy_perin.pipeline.parsers import Lesson, ParserShim
 from spacy_perin.text import MAX_TOKENS
 
 _CACHE_SIZE = 200_000
 _NOTES = {
     "empty": "have no words or no nodes, and are skipped",
+    "no_tree": "have no AM dependency tree, and are skipped (see `spacy-perin am decompose`)",
     "too_long": "are too long to train on, and are skipped (see `max_training_pieces`)",
     "too_many_nodes": "have more nodes than queries; the surplus is not learned (see `fertility`)",
 }
@@ -41,7 +42,11 @@ class Lessons:
         return {data: graph for data, graph in found if graph is not None}
 
     def of(
-        self, examples: Iterable[Example], parser: PerinShim, framework: Framework, encoder: Encoder
+        self,
+        examples: Iterable[Example],
+        parser: ParserShim,
+        framework: Framework,
+        encoder: Encoder,
     ) -> list[Lesson]:
         """A sentence without a gold graph teaches nothing: it is not an empty graph."""
         if len(self._cache) > _CACHE_SIZE:
@@ -57,7 +62,9 @@ class Lessons:
                 lessons.append(self._cache[data])
         return [lesson for lesson in lessons if lesson is not None]
 
-    def restart(self, lessons: dict[str, Lesson], parser: PerinShim, encoder: Encoder) -> None:
+    def restart(
+        self, lessons: Mapping[str, Lesson | None], parser: ParserShim, encoder: Encoder
+    ) -> None:
         self.clear()
         self._cache = {data: self._vet(lesson, parser, encoder) for data, lesson in lessons.items()}
 
@@ -77,8 +84,11 @@ class Lessons:
             "graphs' `framework` is the component's."
         )
 
-    def _vet(self, lesson: Lesson, parser: PerinShim, encoder: Encoder) -> Lesson | None:
+    def _vet(self, lesson: Lesson | None, parser: ParserShim, encoder: Encoder) -> Lesson | None:
         self.counts["all"] += 1
+        if lesson is None:
+            self.counts["no_tree"] += 1
+            return None
         if not (lesson.tokens and (lesson.target or parser.module.inventory.may_be_empty)):
             self.counts["empty"] += 1
             return None

@@ -12,6 +12,7 @@ from torch import nn
 
 from spacy_perin.errors import PipelineError
 from spacy_perin.network import weights
+from spacy_perin.network.am import AmNetwork
 from spacy_perin.network.encoder import Encoder
 from spacy_perin.network.perin import Perin
 from spacy_perin.network.precision import (
@@ -23,7 +24,7 @@ from spacy_perin.network.precision import (
 )
 from spacy_perin.pipeline.optimizer import GroupedAdamW, Role
 
-ModuleT = TypeVar("ModuleT", Encoder, Perin)
+ModuleT = TypeVar("ModuleT", Encoder, Perin, AmNetwork)
 
 _PADDED_SIZE = {"cpu": 1024, "cuda": 16384}
 
