@@ -249,3 +249,30 @@ def test_wikipedia_markup_is_removed_and_anchors_move(run):
     run("convert", source="wiki.mrp")
     [graph] = read("assets/eds/all.mrp.gz")
     assert (graph.input, anchored(graph)) == ("A red fox runs", ["runs", "red fox"])
+
+
+def test_the_pdt_samples_are_split_by_document(run, corpus_dir, tmp_path):
+    native = corpus_dir / "native/pdt"
+    folder = tmp_path / "tred/pdt20_sample/sample"
+    folder.mkdir(parents=True)
+    for file in (native / "pdt20_sample/sample").glob("sample9.*"):
+        for number in "678":
+            shutil.copyfile(file, folder / file.name.replace("9", number))
+        shutil.copyfile(file, folder / file.name)
+    pack("pdt20-sample.tar.gz", tmp_path / "tred")
+    pack("pdt30-sample.tar.gz", native)
+    run("convert", bank="ptg")
+    names = [graph.extra["split"] for graph in read("assets/ptg/all.mrp.gz")]
+    assert [names.count(split) for split in SPLITS] == [23 + 54, 23, 23]
+
+
+def test_the_pmb_needs_its_sentences_and_all_its_graphs(run, corpus_dir):
+    sample = corpus_dir / "native/pmb/data/pmb-3.0.0/gold/dev.txt"
+    for split in SPLITS:
+        put(f"pmb/{split}.txt", sample.read_text())
+    with pytest.raises(SystemExit, match=r"pmb/train.txt.raw is missing"):
+        run("drg")
+    for split in SPLITS:
+        put(f"pmb/{split}.txt.raw", Path(f"{sample}.raw").read_text())
+    with pytest.raises(SystemExit, match=r"train.txt is damaged: it has 200 graphs, not 6,606"):
+        run("drg")
