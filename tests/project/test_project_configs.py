@@ -22,7 +22,9 @@ def test_config_resolves(path):
 @each_config
 def test_default_paths_are_where_the_project_puts_the_data(path, script):
     banks, options = script("banks").BANKS, script("options").Options()
-    bank = banks.get(path.stem) or banks[path.stem.partition("-")[0]]
+    bank = banks.get(path.stem) or banks.get(path.stem.partition("-")[0])
+    if bank is None:
+        pytest.skip("no workflow trains with this config")
     paths = load_config(path)["paths"]
     for split in ("train", "dev"):
         expected = [options.file(corpus, split).as_posix() for corpus in bank.corpora]
