@@ -1,0 +1,231 @@
+"""Each framework through the component: it learns, reloads, and always decodes well."""
+
+import io
+from collections import Counter
+from itertools import islice, pairwise
+from pathlib import Path
+
+import networkx
+import pytest
+import spacy
+import torch
+from spacy.training.initialize import init_nlp
+
+import spacy_perin
+from spacy_perin import FormatError, PipelineError
+from spacy_perin.metrics import score_pairs
+from spacy_perin.text import tokenize
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+NAMES = ["amr", "camr", "drg", "ptg", "ucca", "dm", "pas", "psd", "generic"]
+INITIALIZE = "initialize.components"
+TEXTS = [
+    "Ada",
+    "?",
+    'A (small) "test": 1/2 of ~e.3 \\ isn\'t 猫 🙂',
+    "Tom didn't see twenty cats, and the cook sang.",
+    "we sing, " * 50,
+]
+
+
+def fixture(name):
+    return FIXTURES / f"{'opinions' if name == 'generic' else name}.mrp"
+
+
+@pytest.fixture
+def config(tiny_config):
+    def load(name, **overrides):
+        settings = {
+            "components.semantic_graph.framework": name,
+            "components.semantic_graph.model.network.anchors": "tokens",
+            "nlp.lang": "zh" if name == "camr" else "en",
+            "paths.train": str(fixture(name)),
+            "training.max_steps": 120,
+        }
+        return tiny_config(**settings | overrides)
+
+    return load
+
+
+def f1(nlp, path):
+    return score_pairs((g, nlp(g.input)._.graph) for g in spacy_perin.read(path))["all"]["f"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_few_sentences_overfit_and_reload(name, config, overfit, read_examples, tmp_path):
+    nlp = overfit(config(name))
+    assert nlp.evaluate(read_examples(nlp, fixture(name)))["mrp_f"] == 1
+    nlp.to_disk(tmp_path / "model")
+    copy = spacy.load(tmp_path / "model")
+    for gold in spacy_perin.read(fixture(name)):
+        graph = copy(gold.input)._.graph
+        assert graph == nlp(gold.input)._.graph
+        assert (graph.framework, graph.flavor) == (gold.framework, gold.flavor)
+        assert Counter(n.label for n in graph.nodes) == Counter(n.label for n in gold.nodes)
+        assert sorted(a for n in graph.nodes for a in n.anchors) == sorted(
+            a for n in gold.nodes for a in n.anchors
+        )
+    if name == "amr":
+        nodes = copy("The cat washed itself.")._.graph.nodes
+        assert {n.label: n.spans[0].text for n in nodes} == {"cat": "cat", "wash-01": "washed"}
+
+
+def check_amr(graph):
+    assert len(graph.tops) == 1
+    assert networkx.is_weakly_connected(graph.to_networkx())
+    [copy] = spacy_perin.read(io.StringIO(graph.to_penman()), "penman")
+    assert Counter(n.label for n in copy.nodes) == Counter(n.label for n in graph.nodes)
+    assert len(copy.edges) == len(graph.edges)
+
+
+def check_drg(graph):
+    labels = {node.id: node.label for node in graph.nodes}
+    assert [labels[top] for top in graph.tops] == [None]
+    roles = [id for id, label in labels.items() if label and label[0].isupper()]
+    arguments = [edge for edge in graph.edges if edge.label is None]
+    assert sorted(e.source for e in arguments if e.source in roles) == roles
+    assert sorted(e.target for e in arguments if e.target in roles) == roles
+    assert len(arguments) == 2 * len(roles)
+    assert all(labels[edge.source] is None for edge in graph.edges if edge.label)
+    assert not any(node.anchors or node.properties for node in graph.nodes)
+
+
+def check_ptg(graph):
+    assert graph.tops == [node.id for node in graph.nodes if node.label is None]
+    assert len(graph.tops) == 1
+    assert not any(edge.target in graph.tops for edge in graph.edges)
+    assert networkx.is_weakly_connected(graph.to_networkx())
+    frames = {(n.label, n.properties["frame"]) for n in graph.nodes if "frame" in n.properties}
+    assert frames <= {("sing", "ev-w7f1"), ("dance", "ev-w3f2"), ("eat", "ev-w4f1")}
+
+
+def check_ucca(graph):
+    tree = networkx.DiGraph((e.source, e.target) for e in graph.edges if not e.attributes)
+    assert networkx.is_arborescence(tree)
+    assert graph.tops == [id for id, n_parents in tree.in_degree if not n_parents]
+    assert networkx.is_directed_acyclic_graph(graph.to_networkx())
+    assert len(tree) == len(graph.nodes)
+    assert all(node.label is None for node in graph.nodes)
+    assert all(node.anchors for node in graph.nodes if not tree.out_degree(node.id))
+    anchors = sorted(anchor for node in graph.nodes for anchor in node.anchors)
+    assert "".join(graph.input[i:j] for i, j in anchors) == "".join(tokenize(graph.input).forms)
+
+
+def check_bilexical(graph):
+    assert graph.tops
+    assert all(len(node.anchors) == 1 for node in graph.nodes)
+    assert all(a.anchors[0][1] <= b.anchors[0][0] for a, b in pairwise(graph.nodes))
+
+
+CHECKS = {"amr": check_amr, "camr": check_amr, "drg": check_drg, "ptg": check_ptg}
+CHECKS |= {"ucca": check_ucca} | dict.fromkeys(["dm", "pas", "psd"], check_bilexical)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_random_weights_give_well_formed_graphs(name, config):
+    nlp = init_nlp(config(name, **{"components.semantic_graph.model.network.fertility": 2}))
+    network = nlp.get_pipe("semantic_graph").parser.module
+    for seed in range(8):
+        torch.manual_seed(seed)
+        for parameter in network.parameters():
+            parameter.data.normal_(std=0.3)
+        network.edge.linear.bias.data.fill_(-40 if seed else 0)
+        for doc in nlp.pipe(TEXTS if seed else TEXTS[:-1]):
+            for sentence in doc.sents:
+                graph = sentence._.graph
+                graph.validate()
+                assert all(0 <= item.score <= 1 for item in graph.nodes + graph.edges)
+                if name != "generic":
+                    CHECKS[name](graph)
+
+
+def test_two_languages_train_together_with_translated_lemmas(config, overfit, tmp_path):
+    table = tmp_path / "table.tsv"
+    rows = "Vogel\tbird\nKatze\tcat\n\nPferd\thorse\nschlafen\tsleep\ntanzen\tdance\n"
+    table.write_text(rows, encoding="utf-8-sig", newline="\r\n")
+    paths = [str(fixture("drg")), str(fixture("drg-deu"))]
+    translations = {"@misc": "spacy_perin.TranslationTable.v1", "path": str(table)}
+    settings = {"languages": ["en", "de"], "translations": translations}
+    overrides = {"nlp.lang": "xx", "paths.train": paths, INITIALIZE: {"semantic_graph": settings}}
+    overfit(config("drg", **overrides)).to_disk(tmp_path / "model")
+    table.unlink()
+    nlp = spacy.load(tmp_path / "model")
+    assert [f1(nlp, path) for path in paths] == [1, 1]
+    rules = nlp.get_pipe("semantic_graph").label_data["labels"]
+    assert not {"bird.n.01", "cat.n.01"} & {rule[1] for rule in rules}
+    lemmatizer = nlp.get_pipe("semantic_graph").parser.module.inventory.lemmatizer
+    assert lemmatizer(["Die", "Pferde", "schlafen"])[1:] == ["horse", "sleep"]
+    assert lemmatizer(["The", "horses", "die"]) == ["the", "horse", "die"]
+
+
+def test_a_translation_model_fills_the_lookup(config, tiny_encoder, tmp_path):
+    from transformers import AutoTokenizer, BartConfig, BartForConditionalGeneration
+
+    tokenizer = AutoTokenizer.from_pretrained(tiny_encoder)
+    sizes = {f"{side}_{size}": n for side in ("encoder", "decoder") for size, n in SIZES.items()}
+    model = BartForConditionalGeneration(BartConfig(len(tokenizer), d_model=8, **sizes))
+    model.final_logits_bias[0, tokenizer.vocab["and"]] = 100
+    model.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    translations = {"@misc": "spacy_perin.TranslationModel.v1", "name": str(tmp_path)}
+    overrides = {"nlp.lang": "de", "paths.train": str(fixture("drg-deu"))}
+    overrides[INITIALIZE] = {"semantic_graph": {"translations": translations}}
+    data = init_nlp(config("drg", **overrides)).get_pipe("semantic_graph").label_data
+    assert data["lemmatizer"]["translations"]["de"]["vogel"].startswith("and_and")
+
+
+SIZES = {"layers": 1, "attention_heads": 1, "ffn_dim": 8}
+
+
+def test_a_lexicon_adds_frames_and_its_faults_are_named(config, tmp_path):
+    path = tmp_path / "frames.tsv"
+    path.write_text("run\tev-w9f1\nrun\tev-w9f2\n")
+    settings = config("ptg", **{INITIALIZE: {"semantic_graph": {"lexicon": str(path)}}})
+    frames = init_nlp(settings).get_pipe("semantic_graph").label_data["frames"]
+    assert frames["run"] == {"f1": "ev-w9f1", "f2": "ev-w9f2"}
+    assert frames["sing"] == {"f1": "ev-w7f1"}
+    path.write_text("run\tev-w9f1\nrun ev-w9f2\n")
+    with pytest.raises(FormatError, match=r"frames.tsv:2: write two columns"):
+        init_nlp(settings)
+
+
+def test_weights_of_another_framework_are_refused(config, tmp_path):
+    init_nlp(config("amr")).to_disk(tmp_path)
+    nlp = spacy.load(tmp_path, config={"components.semantic_graph.framework": "ucca"})
+    with pytest.raises(PipelineError, match="are for 'amr' graphs"):
+        nlp("Ada sang.")
+
+
+BANKS = {
+    "eds": ("eds", "en", 4),
+    "amr-eng": ("amr", "en", 3),
+    "amr-zho": ("camr", "zh", 3),
+    "drg-eng": ("drg", "en", 4),
+    "drg-deu": ("drg", "de", 4),
+    "ptg-eng": ("ptg", "en", 3),
+    "ptg-ces": ("ptg", "cs", 3),
+    "ucca-eng": ("ucca", "en", 4),
+    "ucca-deu": ("ucca", "de", 4),
+    "sdp/dm-erg": ("dm", "en", 1),
+}
+
+
+@pytest.mark.parametrize("bank", BANKS)
+def test_real_graphs_survive_coding(bank, corpus_dir):
+    from spacy_perin.coding import Resources, align, learn_inventory
+    from spacy_perin.coding.round_trip import round_trip
+    from spacy_perin.frameworks import get_framework
+    from spacy_perin.rules import RuleSettings
+    from spacy_perin.text import Lemmatizer
+
+    name, language, fertility = BANKS[bank]
+    framework = get_framework(name)
+    graphs = list(islice(spacy_perin.read(corpus_dir / bank / "train.mrp.gz"), 200))
+    aligned = [align(graph, framework, property_nodes=True) for graph in graphs]
+    resources = Resources(Lemmatizer([language]))
+    inventory = learn_inventory(aligned, framework, RuleSettings(), resources)
+    pairs = (
+        (graph, round_trip(graph, ready, inventory, framework, fertility))
+        for graph, ready in zip(graphs, aligned, strict=True)
+    )
+    assert score_pairs(pairs)["all"]["f"] >= 0.995
