@@ -20,7 +20,7 @@ _RECORD = "project.json"
 
 
 def train(bank: Bank, options: Options) -> None:
-    """Run `spacy train`, which on its own would delete the models of an earlier run.
+    """Run `spacy train`, which on its own would delete an earlier run, and calibrate.
 
     A run with the same config, overrides and data is resumed, or left alone if it has finished.
     Any other is moved aside.
@@ -52,6 +52,8 @@ def train(bank: Bank, options: Options) -> None:
             print(f"the earlier run is now {output.rename(previous)}", file=sys.stderr)
         _write_json(record, {"inputs": inputs, "finished": False})
         spacy_train(config, output, use_gpu=options.gpu_id, overrides=overrides)
+    command = ["calibrate", str(_best(bank)), str(files["dev"][0]), f"--gpu-id={options.gpu_id}"]
+    app(command, standalone_mode=False)
     _write_json(record, {"inputs": inputs, "finished": True})
 
 

@@ -30,7 +30,7 @@ class Calibration:
     @classmethod
     def fit(cls, pairs: Iterable[tuple[Graph, Graph]]) -> "Calibration":
         """From (gold, parsed) graphs whose scores are not calibrated."""
-        return cls(*map(_fit, outcomes(pairs)))
+        return cls(*map(_fit, outcomes(pairs, exact=False)))
 
     def apply(self, graph: Graph) -> None:
         for items, (a, b, c) in ((graph.nodes, self.nodes), (graph.edges, self.edges)):
@@ -39,16 +39,20 @@ class Calibration:
                 item.score = round(1 / (1 + exp(b * log(1 - p) - a * log(p) - c)), _DIGITS)
 
 
-def outcomes(pairs: Iterable[tuple[Graph, Graph]]) -> tuple[Outcomes, Outcomes]:
+def outcomes(
+    pairs: Iterable[tuple[Graph, Graph]], *, exact: bool = True
+) -> tuple[Outcomes, Outcomes]:
     """Those of the parsed nodes and edges.
 
     A node is right if the MRP metric counts its label and its anchor, and an edge if it counts
-    the edge.
+    the edge. `exact` is the metric's.
     """
     nodes: Outcomes = []
     edges: Outcomes = []
     for gold, parsed in pairs:
-        [trace] = score_pairs([(gold, parsed)], trace=True, restrict_ucca=False)["graphs"]
+        [trace] = score_pairs([(gold, parsed)], exact=exact, trace=True, restrict_ucca=False)[
+            "graphs"
+        ]
         wrong = {
             (fact["component"], *fact["nodes"], *fact["values"][: fact["component"] == "edges"])
             for fact in trace["spurious"]

@@ -45,9 +45,9 @@ def learn_inventory(
     frames: dict[str, dict[str, str]] = defaultdict(dict)
     for label, frame in [*(pair for g in graphs for pair in g.frames), *resources.lexicon]:
         frames[label].setdefault(sense_of(frame), frame)
-    name, flavor = Counter(graph.kind for graph in graphs).most_common(1)[0][0]
+    usual_name, flavor = Counter(graph.kind for graph in graphs).most_common(1)[0][0]
     return Inventory(
-        framework=framework.name or name,
+        framework=framework.name or usual_name,
         flavor=flavor if framework.flavor is None else framework.flavor,
         anchoring=anchoring,
         many_tops=framework.many_tops,

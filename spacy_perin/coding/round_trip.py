@@ -61,7 +61,7 @@ def _ideal(target: Target, inventory: Inventory, fertility: int) -> Prediction:
         ],
         is_property=target.is_property[nodes].astype(np.float32),
         top=np.where(target.is_top[nodes], _SURE, -_SURE).astype(np.float32),
-        edges=(label_logits > 0).any(2)[pairs].astype(np.float32),
+        edges=(label_logits[pairs].max(2, initial=0) > 0).astype(np.float32),
         edge_labels=label_logits[pairs],
         edge_attributes=_logits(attribute_classes[pairs], len(inventory.edge_attributes)),
     )

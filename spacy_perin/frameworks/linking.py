@@ -46,7 +46,8 @@ class Candidates:
         rows, labels = chosen.nonzero()
         return [
             Edge(
-                *pairs[row],
+                source=pairs[row][0],
+                target=pairs[row][1],
                 label=self.labels[label] or None,
                 attributes=dict(self.attributes[kinds[row]]),
                 score=presence[row] / (1 + exp(min(-logit, 50))),

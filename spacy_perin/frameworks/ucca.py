@@ -38,7 +38,7 @@ def anchor_units(graph: Graph) -> Graph:
 
     A node with both words and children gets a leaf for its words.
     """
-    children = _children([edge for edge in graph.edges if not edge.attributes.get(_REMOTE)])
+    children = _children(_primary(graph))
     parents = {edge.source for edge in graph.edges}
     anchors = {node.id: node.anchors for node in graph.nodes}
     nodes, edges = [], list(graph.edges)
@@ -116,7 +116,7 @@ def _cover_tokens(graph: Graph) -> None:
     for node in sorted(graph.nodes, key=lambda node: -(node.score or 0)):
         claims = [at for anchor in node.anchors for at in range(*anchor)] if node.label else []
         node.anchors = _runs([at for at in claims if owner.setdefault(at, node.id) == node.id])
-    parents = {e.target: e.source for e in graph.edges if not e.attributes.get(_REMOTE)}
+    parents = {e.target: e.source for e in _primary(graph)}
     parent, tokens = graph.tops[0], tokenize(text)
     for start, end in zip(tokens.starts, tokens.ends, strict=True):
         parent = parents[owner[start]] if start in owner else parent
@@ -126,8 +126,8 @@ def _cover_tokens(graph: Graph) -> None:
 
 
 def _wordless(graph: Graph) -> set[int]:
-    """The nodes with no words below them, short of units that have only remote children."""
-    parents = _children([Edge(e.target, e.source) for e in graph.edges])
+    """The nodes with no words of their own below them."""
+    parents = _children([Edge(e.target, e.source) for e in _primary(graph)])
     parents[-1] = [node.id for node in graph.nodes if node.anchors]
     return {node.id for node in graph.nodes} - _reach(-1, parents)
 
@@ -136,6 +136,10 @@ def _runs(positions: list[int]) -> list[tuple[int, int]]:
     groups = groupby(enumerate(positions), key=lambda item: item[1] - item[0])
     runs = ([at for _, at in group] for _, group in groups)
     return [(run[0], run[-1] + 1) for run in runs]
+
+
+def _primary(graph: Graph) -> list[Edge]:
+    return [edge for edge in graph.edges if not edge.attributes.get(_REMOTE)]
 
 
 def _children(edges: Sequence[Edge]) -> dict[int, list[int]]:

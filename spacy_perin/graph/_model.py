@@ -133,16 +133,15 @@ class Graph:
         data = graph_to_mrp(self)
         if scores and self.score is not None:
             data["score"] = self.score
-            for name, items in (("nodes", self.nodes), ("edges", self.edges)):
-                for item, written in zip(items, data.get(name) or (), strict=True):
-                    written["score"] = item.score
+            written = [*(data.get("nodes") or ()), *(data.get("edges") or ())]
+            for item, record in zip(self._items(), written, strict=True):
+                record["score"] = item.score
         return data
 
     @property
     def score(self) -> float | None:
         """The mean score of the nodes and edges: the share of them that should be right."""
-        items: list[Node | Edge] = [*self.nodes, *self.edges]
-        scores = [item.score for item in items if item.score is not None]
+        scores = [item.score for item in self._items() if item.score is not None]
         return round(sum(scores) / len(scores), 4) if scores else None
 
     def to_networkx(self) -> networkx.MultiDiGraph[int]:
@@ -214,6 +213,9 @@ class Graph:
             if (hidden := len(problems) - _PROBLEMS_SHOWN) > 0:
                 problems[_PROBLEMS_SHOWN:] = [f"and {hidden} more"]
             raise GraphError(f"graph {self.id!r} is malformed: {'; '.join(problems)}")
+
+    def _items(self) -> list[Node | Edge]:
+        return [*self.nodes, *self.edges]
 
     def __repr__(self) -> str:
         text = self.input

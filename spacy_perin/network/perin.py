@@ -139,7 +139,7 @@ class Perin(nn.Module):
         mask = token_mask[:, tokens]
         for layer in self.decoder:
             vectors = layer(vectors, mask, memory, token_mask)
-        anchors = self.anchor and self.anchor(vectors, memory, tokens[None])
+        anchors = None if self.anchor is None else self.anchor(vectors, memory, tokens[None])
         labels = self.label(vectors)
         return Queries(vectors, tokens.expand_as(mask), labels, anchors, mask, token_mask)
 

@@ -1,7 +1,6 @@
 """What `initialize` takes besides graphs: languages, translations and a valency lexicon."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -21,12 +20,14 @@ _BATCH_SIZE = 128
 _LONGEST_TRANSLATION = 8
 
 
-@dataclass(frozen=True)
-class Translator:
+class Translator:  # not a dataclass, which spaCy would hand to `initialize` as a dict
     """`translate` gives pairs for some lemmas of `language`; None is the model's last language."""
 
-    translate: Callable[[list[str]], list[tuple[str, str]]]
-    language: str | None = None
+    def __init__(
+        self, translate: Callable[[list[str]], list[tuple[str, str]]], language: str | None = None
+    ) -> None:
+        self.translate = translate
+        self.language = language
 
 
 @registry.misc("spacy_perin.TranslationTable.v1")

@@ -81,10 +81,10 @@ def check_amr(graph):
 def check_drg(graph):
     labels = {node.id: node.label for node in graph.nodes}
     assert [labels[top] for top in graph.tops] == [None]
-    roles = [id for id, label in labels.items() if label and label[0].isupper()]
+    roles = {id for id, label in labels.items() if label and label[0].isupper()}
     arguments = [edge for edge in graph.edges if edge.label is None]
-    assert sorted(e.source for e in arguments if e.source in roles) == roles
-    assert sorted(e.target for e in arguments if e.target in roles) == roles
+    assert sorted(e.source for e in arguments if e.source in roles) == sorted(roles)
+    assert sorted(e.target for e in arguments if e.target in roles) == sorted(roles)
     assert len(arguments) == 2 * len(roles)
     assert all(labels[edge.source] is None for edge in graph.edges if edge.label)
     assert not any(node.anchors or node.properties for node in graph.nodes)
@@ -125,12 +125,16 @@ CHECKS |= {"ucca": check_ucca} | dict.fromkeys(["dm", "pas", "psd"], check_bilex
 def test_random_weights_give_well_formed_graphs(name, config):
     nlp = init_nlp(config(name, **{"components.semantic_graph.model.network.fertility": 2}))
     network = nlp.get_pipe("semantic_graph").parser.module
-    for seed in range(8):
+    for seed in range(6):
         torch.manual_seed(seed)
         for parameter in network.parameters():
             parameter.data.normal_(std=0.3)
-        network.edge.linear.bias.data.fill_(-40 if seed else 0)
-        for doc in nlp.pipe(TEXTS if seed else TEXTS[:-1]):
+        sparse = seed % 2  # random edges among the long text's nodes would be thousands
+        if sparse:
+            network.edge.bilinear.weight.data *= 0.01
+            network.edge.linear.weight.data *= 0.01
+            network.edge.linear.bias.data.fill_(-30)
+        for doc in nlp.pipe(TEXTS if sparse else TEXTS[:-1]):
             for sentence in doc.sents:
                 graph = sentence._.graph
                 graph.validate()
@@ -162,8 +166,9 @@ def test_a_translation_model_fills_the_lookup(config, tiny_encoder, tmp_path):
     from transformers import AutoTokenizer, BartConfig, BartForConditionalGeneration
 
     tokenizer = AutoTokenizer.from_pretrained(tiny_encoder)
-    sizes = {f"{side}_{size}": n for side in ("encoder", "decoder") for size, n in SIZES.items()}
-    model = BartForConditionalGeneration(BartConfig(len(tokenizer), d_model=8, **sizes))
+    shape = {"layers": 1, "attention_heads": 1, "ffn_dim": 8}
+    sizes = {f"{side}_{size}": n for side in ("encoder", "decoder") for size, n in shape.items()}
+    model = BartForConditionalGeneration(BartConfig(vocab_size=len(tokenizer), d_model=8, **sizes))
     model.final_logits_bias[0, tokenizer.vocab["and"]] = 100
     model.save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
@@ -172,9 +177,6 @@ def test_a_translation_model_fills_the_lookup(config, tiny_encoder, tmp_path):
     overrides[INITIALIZE] = {"semantic_graph": {"translations": translations}}
     data = init_nlp(config("drg", **overrides)).get_pipe("semantic_graph").label_data
     assert data["lemmatizer"]["translations"]["de"]["vogel"].startswith("and_and")
-
-
-SIZES = {"layers": 1, "attention_heads": 1, "ffn_dim": 8}
 
 
 def test_a_lexicon_adds_frames_and_its_faults_are_named(config, tmp_path):
