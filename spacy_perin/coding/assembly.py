@@ -19,6 +19,8 @@ from spacy_perin.text import Tokens
 Ranking = list[tuple[int, float]]
 """The likeliest classes of a rule head with their probabilities, best first."""
 
+_NEGLIGIBLE = 1e-3
+
 
 @dataclass(slots=True)
 class Prediction:
@@ -120,7 +122,8 @@ def _node(
 
     properties: dict[str, Any] = {}
     for (name, rules), rankings in zip(inventory.texts.items(), prediction.texts, strict=True):
-        if value := _best_text(rankings[i], rules, phrase)[0]:
+        number, chance = rankings[i][0]
+        if (number or chance < 0.5) and (value := _best_text(rankings[i], rules, phrase)[0]):
             properties[name] = value
     heads = zip(inventory.features, inventory.feature_values, prediction.features, strict=True)
     for name, values, logits in heads:
@@ -140,7 +143,7 @@ def _best_text(ranking: Ranking, rules: RuleSet, phrase: Phrase) -> tuple[str | 
     totals: dict[str, float] = defaultdict(float)
     best: dict[str, int] = {}
     for number, probability in ranking:
-        if totals and probability < 1e-3:
+        if totals and probability < _NEGLIGIBLE:
             break
         text = rules.apply(number, phrase) if number else ""
         if text is not None:
