@@ -6,7 +6,7 @@ import datetime
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -91,6 +91,8 @@ def graphs_in(entries: Iterable[Entry]) -> Iterator[Graph]:
     """The graphs, up to the first error, which is raised."""
     for entry in entries:
         if isinstance(entry.content, FormatError):
+            if isinstance(entries, Generator):
+                entries.close()  # The traceback would keep the file open.
             raise entry.content
         yield entry.content
 

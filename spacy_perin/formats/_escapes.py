@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from typing import Any
 from urllib.parse import unquote
@@ -14,6 +15,16 @@ from ..graph import Graph
 _UNSAFE_IN_JSON = re.compile("[\ud800-\udfff\x85\u2028\u2029\ufffe\uffff]")
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 _HEADER_FIELDS = ("id", "input", "framework", "flavor")
+
+
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"JSON has no {number}")
+    return value
+
+
+# What could not be written again is refused: NaN, Infinity, and a number that overflows.
+parse_json = json.JSONDecoder(parse_float=_finite, parse_constant=_finite).decode
 
 
 def json_line(value: Any) -> str:
@@ -53,7 +64,7 @@ def header_of(graph: Graph) -> dict[str, Any]:
 def apply_header(graph: Graph, header: str) -> None:
     """Set the fields that a JSON object names."""
     try:
-        fields = json.loads(header)
+        fields = parse_json(header)
         parsed = Graph.from_mrp({**header_of(graph), **fields})
     except (ValueError, TypeError) as error:
         raise FormatError(f"the MRP fields are unreadable ({error}); remove them") from None

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import NoReturn, TextIO
+from typing import TextIO
 
 from ..errors import FormatError, GraphError
 from ..graph import MAX_NESTING, MAX_NODES, Graph
 from ._entries import TOO_LARGE, Entry, attempt, graphs_in
-from ._escapes import json_line
+from ._escapes import json_line, parse_json
 from ._input import Source, read_lines, source_name
 
 __all__ = ["decode", "dump", "encode", "load", "scan"]
@@ -40,7 +40,7 @@ def decode(line: str) -> Graph:
     if len(line) > _MAX_VALUES and sum(map(line.count, "{[,")) > _MAX_VALUES:
         raise FormatError(TOO_LARGE)
     try:
-        return Graph.from_mrp(_DECODER.decode(line))
+        return Graph.from_mrp(parse_json(line))
     except GraphError as error:
         message = f"{error}; correct or remove this graph"
     except RecursionError:
@@ -59,10 +59,3 @@ def encode(graph: Graph) -> str:
         return json_line(graph.to_mrp())
     except (TypeError, ValueError, RecursionError) as error:
         raise GraphError(f"graph {graph.id!r} cannot be written as JSON: {error}") from None
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"JSON has no {name}")
-
-
-_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)

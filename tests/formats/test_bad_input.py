@@ -12,6 +12,7 @@ from fuzz_readers import FILES, cases
 from native_samples import PML
 
 from spacy_perin import Edge, FormatError, Graph, GraphError, Node, read
+from spacy_perin.formats import _input
 
 
 @pytest.mark.parametrize("reader", FILES)
@@ -24,6 +25,24 @@ def test_an_error_quotes_little_of_a_long_input():
     with pytest.raises(FormatError, match=r"the :a+\.\.\.a+ of x has no value") as error:
         list(read(io.StringIO(f"(x :{'a' * 9999})"), "penman"))
     assert len(str(error.value)) < 500
+
+
+@pytest.mark.parametrize("number", ["NaN", "1e999"])
+@pytest.mark.parametrize(
+    ("format", "text"), [("mrp", '{"id": "a", "x": %s}'), ("penman", '# ::mrp {"x": %s}\n(a)')]
+)
+def test_a_number_that_could_not_be_written_is_refused(format, text, number):
+    with pytest.raises(FormatError, match=f"JSON has no {number}"):
+        list(read(io.StringIO(text % number), format))
+
+
+def test_an_error_does_not_keep_the_file_open(tmp_path, monkeypatch):
+    (tmp_path / "a.mrp").write_text("{\n{\n")
+    file = (tmp_path / "a.mrp").open("rb")
+    monkeypatch.setattr(_input, "open", lambda *_: file, raising=False)
+    with pytest.raises(FormatError) as error:
+        list(read(tmp_path / "a.mrp"))
+    assert error.value.line == 1 and file.closed
 
 
 def chain(length):
