@@ -31,6 +31,7 @@ def check(doc):
     assert Graph.from_mrp(json.loads(json.dumps(graph.to_mrp()))) == graph
     assert bool(graph.nodes) == bool(graph.tops) == bool(doc.text.strip())
     assert all(len(node.anchors) == 1 and node.label for node in graph.nodes)
+    assert len({(edge.source, edge.label) for edge in graph.edges}) == len(graph.edges)
     return graph
 
 
