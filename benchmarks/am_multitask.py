@@ -4,7 +4,7 @@
 
 Each bank in turn is the target, and has only `--target-size` training sentences. The other two
 have those and `--other-size` more. The target is learned alone, with the others, and with the
-others on normalised trees. It gets the same number of updates each time, and the last weights are
+others on normalised trees. It gets the same share of `training.max_steps` each time, and the last weights are
 scored. A seed chooses the sentences and the first weights. Further arguments override the config,
 as in `spacy train`.
 """
@@ -39,7 +39,9 @@ def run(
     config = load_config(options.config, overrides=options.overrides)
     weights = config["corpora"]["train"]["weights"]
     kept = {bank: weights[bank] for bank in trees}
-    steps = round(config["training"]["max_steps"] * sum(kept.values()) / sum(weights.values()))
+    share, schedule = sum(kept.values()) / sum(weights.values()), config["training"]["optimizer"]
+    schedule |= {name: round(schedule[name] * share) for name in ("warmup_steps", "encoder_delay")}
+    steps = round(config["training"]["max_steps"] * share)
     config["system"]["seed"] = seed
     config["training"] |= {"max_steps": steps, "eval_frequency": steps + 1, "patience": 0}
     config["nlp"]["pipeline"] = ["transformer", *trees]

@@ -29,6 +29,7 @@ _ONE_TOP = Constant.of(Type.of([TOP]), [(LEX, TOP, TOP)])
 # Reached only by types of over eight sources.
 _MAX_STATES = 256
 _HUGE = 1e9
+_ROUNDING = 1e-9
 
 
 class Decoding(NamedTuple):
@@ -134,26 +135,42 @@ class Decoder:
         order = [root]
         for position in order:
             order += children.get(position, [])
-        chart: _Chart = {}
-        for position in reversed(order):
-            below = {c: operation_scores[c - 1].tolist() for c in children.get(position, [])}
-            best = chart[position] = {}
-            is_root = position == root
-            for start in self._candidates(constant_scores[position - 1], is_root, bool(below)):
-                for type_, analysis in self._attach(start, below, chart, is_root):
-                    if type_ not in best or analysis.score > best[type_].score:
-                        best[type_] = analysis
+        edges = {
+            position: {c: operation_scores[c - 1].tolist() for c in children.get(position, [])}
+            for position in reversed(order)
+        }
+        # A trained model's first choices usually fit together, and then no others can do better.
+        used = np.array(order) - 1
+        bound = constant_scores[used].max(axis=1, initial=-_HUGE).sum()
+        bound += operation_scores[used[1:]].max(axis=1, initial=-self.penalty).sum()
+        chart = self._chart(edges, constant_scores, n_types=1)
+        if chart[root][_EMPTY].score < bound - _ROUNDING:
+            chart = self._chart(edges, constant_scores, self.n_types)
         names = [vocabulary.labels[row.argmax()] if row.size else BLANK for row in label_scores]
         return _read_off(sentence, chart, names)
 
+    def _chart(
+        self, edges: dict[int, dict[int, list[float]]], constants: NDArray[np.float64], n_types: int
+    ) -> _Chart:
+        """`edges` has each token after its children, with the operation scores of each child."""
+        chart: _Chart = {}
+        for position, below in edges.items():
+            best = chart[position] = {}
+            is_root = position == len(constants)
+            for start in self._candidates(constants[position - 1], n_types, is_root, bool(below)):
+                for type_, analysis in self._attach(start, below, chart, is_root):
+                    if type_ not in best or analysis.score > best[type_].score:
+                        best[type_] = analysis
+        return chart
+
     def _candidates(
-        self, scores: NDArray[np.float64], is_root: bool, has_children: bool
+        self, scores: NDArray[np.float64], n_types: int, is_root: bool, has_children: bool
     ) -> list[_Analysis]:
         """The best constant of each of the best types, and one that is sure to work."""
         allowed = self._root_constants if is_root else self._word_constants
         best: dict[Type, _Analysis] = {}
         for index in allowed[np.argsort(-scores[allowed], kind="stable")]:
-            if len(best) >= self.n_types:
+            if len(best) >= n_types:
                 break
             constant = self.vocabulary.constants[index]
             best.setdefault(constant.type, _Analysis(float(scores[index]), constant, ()))

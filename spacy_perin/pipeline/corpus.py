@@ -1,6 +1,7 @@
 """Graph files as training data."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
@@ -73,18 +74,23 @@ def _graphs(path: Path) -> Iterator[Graph]:
 
 def _batches(examples: Iterable[Example], *, size: int, buffer: int) -> Iterator[list[Example]]:
     for chunk in minibatch(examples, buffer):
-        banks: dict[tuple[str, ...], list[Example]] = {}
-        for example in chunk:
-            banks.setdefault(_gold_keys(example), []).append(example)
         batches = [
-            [bank[i] for i in group]
-            for bank in banks.values()
-            for group in by_length([len(example) for example in bank], size)
+            [pool[i] for i in group]
+            for pool in _pools(chunk)
+            for group in by_length([len(example) for example in pool], size)
         ]
         random.shuffle(batches)
         yield from batches
 
 
-def _gold_keys(example: Example) -> tuple[str, ...]:
-    sentences = extensions.stored(example.reference)
-    return extensions.keys_in(sentences[0][1]) if sentences else ()
+def _pools(examples: list[Example]) -> Iterable[list[Example]]:
+    """Sorted by length, the copies that a mix makes of a sentence would fill a batch together."""
+    pools: dict[tuple[int | str, ...], list[Example]] = {}
+    copies: Counter[str] = Counter()
+    for example in examples:
+        name: tuple[int | str, ...] = ()
+        for _, data in extensions.stored(example.reference)[:1]:
+            copies[data] += 1
+            name = (copies[data], *extensions.keys_in(data))
+        pools.setdefault(name, []).append(example)
+    return pools.values()

@@ -128,11 +128,12 @@ def test_a_mistake_in_a_mix_is_named(weights, message):
         list(make_mix(letters(a=2, b=0), weights)(None))
 
 
-def test_a_batch_is_for_one_bank(data):
-    mix = make_mix({bank: make_corpus(data / f"{bank}.mrp") for bank in BANKS})
+def test_a_batch_is_for_one_bank_and_repeats_no_sentence(data):
+    readers = {bank: make_corpus(data / f"{bank}.mrp") for bank in BANKS}
+    mix = make_mix(readers, {"dm": 1, "pas": 1, "psd": 2})
     batches = make_batcher(1000)(mix(spacy.blank("en")))
     found = [[example.reference._.graph.framework for example in batch] for batch in batches]
-    assert sorted(found) == [[bank] * len(PLAIN) for bank in BANKS]
+    assert sorted(found) == [[bank] * len(PLAIN) for bank in (*BANKS, "psd")]
 
 
 def test_the_experiment_runs_each_condition(tiny_encoder, data, tmp_path, monkeypatch, capsys):
