@@ -17,12 +17,14 @@ vars:
   gpu_id: -1            # -1 is the CPU
   version: "0.1.0"      # of the packaged pipeline
   build: sdist          # sdist, wheel or none
+  trees: normalized     # or plain: what the AM parsers learn
+  target_size: 100      # the target bank's training sentences in am-experiment
   # Takes a bank and the steps to run on it.
   run: >-
     python -m scripts.project --data='${vars.data}' --source='${vars.source}' --text='${vars.text}'
     --skip-broken=${vars.skip_broken} --splits='${vars.splits}' --config='${vars.config}'
     --overrides='${vars.overrides}' --gpu-id=${vars.gpu_id} --version=${vars.version}
-    --build=${vars.build}
+    --build=${vars.build} --trees=${vars.trees} --target-size=${vars.target_size}
 
 workflows:
   eds: [all-eds]
@@ -33,6 +35,8 @@ workflows:
   dm: [all-dm]
   pas: [all-pas]
   psd: [all-psd]
+  am: [am-data, am-trees, am-model]
+  am-experiment: [am-data, am-runs]
   # These two work on vars.bank.
   all: [convert, split, train, evaluate, package]
   from-splits: [train, evaluate, package]
@@ -82,6 +86,19 @@ commands:
   - name: all-psd
     help: "Every step for PSD (SDP 2015)"
     script: ["${vars.run} psd convert split train evaluate package"]
+
+  - name: am-data
+    help: "Convert and split DM, PAS and PSD"
+    script: ["${vars.run} am convert split"]
+  - name: am-trees
+    help: "Write plain and normalised AM trees to assets/am/, and compare the three banks"
+    script: ["${vars.run} am trees"]
+  - name: am-model
+    help: "Train, score and package AM parsers for the three banks on one encoder"
+    script: ["${vars.run} am train evaluate package"]
+  - name: am-runs
+    help: "Learn each bank from vars.target_size sentences: alone, multi-task, and normalised"
+    script: ["${vars.run} am experiment"]
 
 # An archive is unpacked beside itself. Those of whole repositories, which can be large, are
 # `extra`: `spacy project assets` leaves them out, and `download` fetches the ones that a bank needs.

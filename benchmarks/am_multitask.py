@@ -4,9 +4,9 @@
 
 Each bank in turn is the target, and has only `--target-size` training sentences. The other two
 have those and `--other-size` more. The target is learned alone, with the others, and with the
-others on normalised trees. It gets the same share of `training.max_steps` each time, and the last weights are
-scored. A seed chooses the sentences and the first weights. Further arguments override the config,
-as in `spacy train`.
+others on normalised trees. It gets the same share of `training.max_steps` each time, and the last
+weights are scored. A seed chooses the sentences and the first weights. Further arguments override
+the config, as in `spacy train`.
 """
 
 import argparse

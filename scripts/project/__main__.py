@@ -10,7 +10,7 @@ from pathlib import Path
 
 from spacy_perin.errors import PerinError
 
-from . import assets, corpus, model
+from . import am, assets, corpus, model
 from .banks import BANKS, Bank
 from .options import Options, parse_overrides
 
@@ -24,16 +24,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         values = vars(_parser().parse_args(arguments))
         name, steps = values.pop("bank"), values.pop("steps")
-        if name not in BANKS:
-            raise PerinError(f"there is no bank {name!r}; choose from {', '.join(BANKS)}")
-        bank, options = BANKS[name], Options(**values)
+        banks = BANKS | {am.BANK.name: am.BANK}
+        if name not in banks:
+            raise PerinError(f"there is no bank {name!r}; choose from {', '.join(banks)}")
+        bank, options = banks[name], Options(**values)
+        known = STEPS | am.STEPS if bank is am.BANK else STEPS
+        if unknown := [step for step in steps if step not in known]:
+            raise PerinError(f"only the bank am has the step {unknown[0]}")
         if bank.members and (options.source or options.splits):
             members = " and ".join(member.name for member in bank.members)
             raise PerinError(f"{name} takes no source or splits; prepare {members} one by one")
         for step in steps:
             for each in bank.corpora if step in DATA_STEPS else [bank]:
                 print(f"{each.name}: {step}", file=sys.stderr)
-                STEPS[step](each, options)
+                known[step](each, options)
     except PerinError as error:
         sys.exit(f"error: {error}")
     except OSError as error:
@@ -47,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
         argument_default=argparse.SUPPRESS,
     )
     parser.add_argument("bank")
-    parser.add_argument("steps", nargs="+", choices=STEPS)
+    parser.add_argument("steps", nargs="+", choices=STEPS | am.STEPS)
     parser.add_argument("--data", type=lambda name: Path(name).expanduser())
     for option in ("--source", "--text", "--splits", "--config"):
         parser.add_argument(option, type=lambda name: Path(name).expanduser() if name else None)
@@ -56,6 +60,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--gpu-id", type=int)
     parser.add_argument("--version")
     parser.add_argument("--build", choices=("sdist", "wheel", "none"))
+    parser.add_argument("--trees", choices=("plain", "normalized"))
+    parser.add_argument("--target-size", type=int)
     return parser
 
 

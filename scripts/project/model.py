@@ -20,19 +20,31 @@ _RECORD = "project.json"
 
 
 def train(bank: Bank, options: Options) -> None:
-    """Run `spacy train`, which on its own would delete an earlier run, and calibrate.
-
-    A run with the same config, overrides and data is resumed, or left alone if it has finished.
-    Any other is moved aside.
-    """
     config = options.config or Path("configs", f"{bank.config or bank.name}.cfg")
-    files = {split: _split_files(bank, split, options) for split in ("train", "dev")}
+    files = {split: split_files(bank, split, options) for split in ("train", "dev")}
     paths = {
         f"paths.{split}": [*map(str, found)] if bank.members else str(found[0])
         for split, found in files.items()
     }
     overrides = {**paths, **({} if options.config else bank.overrides), **options.overrides}
-    digests = {str(file): _digest(file) for file in (config, *files["train"], *files["dev"])}
+    data = [*files["train"], *files["dev"]]
+    train_once(bank, config, overrides, data, {"": files["dev"][0]}, options.gpu_id)
+
+
+def train_once(
+    bank: Bank,
+    config: Path,
+    overrides: dict[str, Any],
+    data: list[Path],
+    held_out: dict[str, Path],
+    gpu_id: int,
+) -> None:
+    """Run `spacy train`, which on its own would delete an earlier run, and calibrate.
+
+    A run with the same config, overrides and data is resumed, or left alone if it has finished.
+    Any other is moved aside. `held_out` has a file for each parser's key; "" is the first parser.
+    """
+    digests = {str(file): _digest(file) for file in (config, *data)}
     inputs = {"overrides": overrides, "sha256": digests}
 
     output = Path("training", bank.name)
@@ -42,7 +54,7 @@ def train(bank: Bank, options: Options) -> None:
         print(f"{output} is up to date; delete it to train again", file=sys.stderr)
         return
     if earlier.get("inputs") == inputs and _has_checkpoint(output):
-        app(["resume", str(output), f"--gpu-id={options.gpu_id}"], standalone_mode=False)
+        app(["resume", str(output), f"--gpu-id={gpu_id}"], standalone_mode=False)
     else:
         from spacy.cli.train import train as spacy_train
 
@@ -51,29 +63,34 @@ def train(bank: Bank, options: Options) -> None:
             shutil.rmtree(previous, ignore_errors=True)
             print(f"the earlier run is now {output.rename(previous)}", file=sys.stderr)
         _write_json(record, {"inputs": inputs, "finished": False})
-        spacy_train(config, output, use_gpu=options.gpu_id, overrides=overrides)
-    command = ["calibrate", str(_best(bank)), str(files["dev"][0]), f"--gpu-id={options.gpu_id}"]
-    app(command, standalone_mode=False)
+        spacy_train(config, output, use_gpu=gpu_id, overrides=overrides)
+    for key, gold in held_out.items():
+        command = ["calibrate", str(_best(bank)), str(gold), f"--gpu-id={gpu_id}"]
+        app([*command, f"--framework={key}"] if key else command, standalone_mode=False)
     _write_json(record, {"inputs": inputs, "finished": True})
 
 
 def evaluate(bank: Bank, options: Options) -> None:
     """Print the MRP scores on the test set, and keep them as JSON."""
-    model = _trained(bank)
-    for corpus, gold in zip(bank.corpora, _split_files(bank, "test", options), strict=True):
-        command = ["evaluate", str(model), str(gold), "--json", f"--gpu-id={options.gpu_id}"]
-        with redirect_stdout(io.StringIO()) as printed:
-            app(command, standalone_mode=False)
-        scores = json.loads(printed.getvalue())
-        name = f"{bank.name}.{corpus.name}" if bank.members else bank.name
-        _write_json(Path("metrics", f"{name}.json"), scores)
-        print(gold)
-        print_scores(scores, as_json=False)
+    model = trained(bank)
+    for corpus, gold in zip(bank.corpora, split_files(bank, "test", options), strict=True):
+        command = ["evaluate", str(model), str(gold), f"--gpu-id={options.gpu_id}"]
+        keep_scores(command, f"{bank.name}.{corpus.name}" if bank.members else bank.name, gold)
+
+
+def keep_scores(command: list[str], name: str, gold: Path) -> None:
+    """Run a command that scores, print its table, and write metrics/<name>.json."""
+    with redirect_stdout(io.StringIO()) as printed:
+        app([*command, "--json"], standalone_mode=False)
+    scores = json.loads(printed.getvalue())
+    _write_json(Path("metrics", f"{name}.json"), scores)
+    print(gold)
+    print_scores(scores, as_json=False)
 
 
 def package(bank: Bank, options: Options) -> None:
     """Run `spacy package`. The name is `<language>_perin_<bank>`."""
-    model = _trained(bank)
+    model = trained(bank)
     from spacy.cli.package import package as spacy_package
 
     output = Path("packages")
@@ -90,7 +107,7 @@ def package(bank: Bank, options: Options) -> None:
     )
 
 
-def _split_files(bank: Bank, split: str, options: Options) -> list[Path]:
+def split_files(bank: Bank, split: str, options: Options) -> list[Path]:
     """The file of each of the bank's corpora, gzipped or plain."""
     files = []
     for corpus in bank.corpora:
@@ -108,7 +125,7 @@ def _best(bank: Bank) -> Path:
     return Path("training", bank.name, "model-best")
 
 
-def _trained(bank: Bank) -> Path:
+def trained(bank: Bank) -> Path:
     if not _best(bank).is_dir():
         raise PerinError(f"{_best(bank)} is missing; run `train` with --vars.bank {bank.name}")
     return _best(bank)

@@ -25,6 +25,8 @@ class Options:
     gpu_id: int = -1
     version: str = "0.1.0"
     build: str = "sdist"
+    trees: str = "normalized"
+    target_size: int = 100
 
     def file(self, bank: Bank, split: str) -> Path:
         """Where one of a bank's splits is written."""

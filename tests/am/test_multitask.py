@@ -130,10 +130,10 @@ def test_a_mistake_in_a_mix_is_named(weights, message):
 
 def test_a_batch_is_for_one_bank_and_repeats_no_sentence(data):
     readers = {bank: make_corpus(data / f"{bank}.mrp") for bank in BANKS}
-    mix = make_mix(readers, {"dm": 1, "pas": 1, "psd": 2})
+    mix = make_mix(readers, {"dm": 2, "pas": 1, "psd": 1})
     batches = make_batcher(1000)(mix(spacy.blank("en")))
     found = [[example.reference._.graph.framework for example in batch] for batch in batches]
-    assert sorted(found) == [[bank] * len(PLAIN) for bank in (*BANKS, "psd")]
+    assert sorted(found) == [[bank] * len(PLAIN) for bank in ("dm", *BANKS)]
 
 
 def test_the_experiment_runs_each_condition(tiny_encoder, data, tmp_path, monkeypatch, capsys):
