@@ -23,6 +23,7 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_RUN = regex.compile(r"[^ ]+")
 
 
 def split_words(tokens: Tokens) -> Tokens:
@@ -41,11 +42,15 @@ def split_words(tokens: Tokens) -> Tokens:
         text += written
         starts += range(first, first + len(written))
         ends += [*range(first + 1, first + len(written)), tokens.ends[i]]
-    words = list(_WORD.finditer(text))
+    words = [
+        (word.start() + run.start(), run[0])
+        for word in _WORD.finditer(text)
+        for run in _RUN.finditer(word[0])  # a grapheme can take in a space, after an Arabic sign
+    ]
     return Tokens(
-        tuple(word[0] for word in words),
-        tuple(starts[word.start()] for word in words),
-        tuple(ends[word.end() - 1] for word in words),
+        tuple(form for _, form in words),
+        tuple(starts[at] for at, _ in words),
+        tuple(ends[at + len(form) - 1] for at, form in words),
     )
 
 

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from spacy_perin.text import tokenize
@@ -25,6 +25,8 @@ def test_words_are_split_as_in_the_treebank(text, words):
 
 
 @given(st.text() | st.text("an't. -\t\x00\u00ad\u0301\u0600"))
+@example("\u0600  a")
+@example("\u0600  \u0301")
 def test_words_are_in_order_and_hold_every_token(text):
     tokens = tokenize(text)
     words = split_words(tokens)
