@@ -114,7 +114,7 @@ def _node(
         anchor = range(anchor[0], anchor[-1] + 1)
     placed = inventory.anchoring == "artificial"
     phrase = inventory.window(sentence, own) if placed else inventory.phrase(sentence, anchor)
-    label, probability, span = _best_text(prediction.labels[i], inventory.labels, phrase)
+    label, probability, span = best_text(prediction.labels[i], inventory.labels, phrase)
     if placed:
         anchor = range(own, own + max(span, 1))
     if label is None:
@@ -123,7 +123,7 @@ def _node(
     properties: dict[str, Any] = {}
     for (name, rules), rankings in zip(inventory.texts.items(), prediction.texts, strict=True):
         number, chance = rankings[i][0]
-        if (number or chance < 0.5) and (value := _best_text(rankings[i], rules, phrase)[0]):
+        if (number or chance < 0.5) and (value := best_text(rankings[i], rules, phrase)[0]):
             properties[name] = value
     heads = zip(inventory.features, inventory.feature_values, prediction.features, strict=True)
     for name, values, logits in heads:
@@ -135,7 +135,7 @@ def _node(
     return Node(i, label or None, properties, anchors, prediction.scores[i] * probability)
 
 
-def _best_text(ranking: Ranking, rules: RuleSet, phrase: Phrase) -> tuple[str | None, float, int]:
+def best_text(ranking: Ranking, rules: RuleSet, phrase: Phrase) -> tuple[str | None, float, int]:
     """The string with the most probability over the rules that fit; "" for the null class.
 
     With it come that probability and the `span` of its best rule.

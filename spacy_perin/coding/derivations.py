@@ -15,7 +15,7 @@ from spacy_perin.am.sentences import token_spans
 from spacy_perin.am.trees import BLANK, COMPONENT
 from spacy_perin.coding import Aligned, Inventory, Resources, Target, encode, learn_inventory
 from spacy_perin.coding.alignment import AlignedNode
-from spacy_perin.coding.assembly import Ranking, _best_text
+from spacy_perin.coding.assembly import Ranking, best_text
 from spacy_perin.frameworks import Framework
 from spacy_perin.graph import Graph
 from spacy_perin.rules import RuleSettings
@@ -101,7 +101,7 @@ def derive(
     tokens = (
         am.Token(
             form,
-            _best_text(p.lemmas[i], inventory.labels, phrase.at([i]))[0] or form,
+            best_text(p.lemmas[i], inventory.labels, phrase.at([i]))[0] or form,
             inventory.tags[p.tags[i]].get("pos", BLANK),
             anchor=(words.starts[i], words.ends[i]),
         )

@@ -79,7 +79,7 @@ class Inventory:
             "labels": [list(rule) for rule in self.labels.rules],
             "texts": {name: [list(r) for r in rules.rules] for name, rules in self.texts.items()},
             "silent_words": None if self.silent_words is None else sorted(self.silent_words),
-            "calibration": asdict(self.calibration),
+            "calibration": {k: list(v) for k, v in asdict(self.calibration).items()},
         }
 
     @classmethod

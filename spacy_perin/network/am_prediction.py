@@ -10,7 +10,7 @@ from spacy_perin.coding.derivations import TreePrediction
 from spacy_perin.network.am import AmNetwork
 from spacy_perin.network.batching import pad
 from spacy_perin.network.encoder import Encoding
-from spacy_perin.network.prediction import _rankings
+from spacy_perin.network.prediction import rank_rules
 from spacy_perin.text.words import Spaced
 
 
@@ -30,7 +30,7 @@ def predict_trees(
     outputs = (network.operations(vectors, chosen), network.constant(vectors))
     operations, constants, labels = (x.cpu().numpy() for x in (*outputs, network.label(vectors)))
     tags = network.tag(vectors[:, 1:]).argmax(2).tolist()
-    lemmas = _rankings(network.lemma(vectors[:, 1:])[..., 1:].softmax(2), first_class=1)
+    lemmas = rank_rules(network.lemma(vectors[:, 1:])[..., 1:].softmax(2), first_class=1)
     return [
         TreePrediction(
             arcs=arcs[i],

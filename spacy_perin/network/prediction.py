@@ -49,8 +49,8 @@ def predict(
     chosen = pad([selected for selected, _ in selections], null.device)
     nodes, tokens = take(queries.vectors, chosen), take(queries.tokens, chosen)
     rules = take(queries.labels, chosen)[..., 1:].softmax(2)
-    labels = _rankings(rules, first_class=1)
-    texts = [_rankings(head(nodes).float().softmax(2), first_class=0) for head in network.texts]
+    labels = rank_rules(rules, first_class=1)
+    texts = [rank_rules(head(nodes).float().softmax(2), first_class=0) for head in network.texts]
     top = _host(network.top(nodes)[..., 0].float())
     edges = _host(network.edge(nodes, nodes, tokens, tokens)[..., 0].sigmoid())
     edge_labels = _host(network.edge_label(nodes, nodes, tokens, tokens))
@@ -86,7 +86,7 @@ def _host(tensor: Tensor) -> NDArray[Any]:
     return tensor.cpu().numpy()
 
 
-def _rankings(probabilities: Tensor, first_class: int) -> list[list[Ranking]]:
+def rank_rules(probabilities: Tensor, first_class: int) -> list[list[Ranking]]:
     values, classes = torch.topk(probabilities, min(_N_RULES, probabilities.shape[2]))
     return [
         [list(zip(*node, strict=True)) for node in zip(*sentence, strict=True)]
