@@ -2,11 +2,24 @@
 
 from dataclasses import replace
 
+from spacy_perin.frameworks.editing import without_nodes
 from spacy_perin.frameworks.framework import Framework, frameworks
-from spacy_perin.frameworks.linking import Candidates, link_likely
+from spacy_perin.frameworks.linking import Candidates, choose_pairs
 from spacy_perin.graph import Edge, Graph
 
 _PUNCTUATION = ".?!;,:\"'()[]{} \t\n\f\u201c\u201d\u2018\u2019"
+_GLUE = {
+    "udef_q",
+    "proper_q",
+    "pronoun_q",
+    "number_q",
+    "def_explicit_q",
+    "def_implicit_q",
+    "compound",
+    "appos",
+}
+_LEAST_PRESENCE = 0.01
+"""Below this, an edge is not worth having just to connect the graph."""
 
 
 @frameworks.register("eds")
@@ -20,21 +33,30 @@ def eds() -> Framework:
         every_word=True,
         link=link_each_role_once,
         preprocess=trim_anchors,
+        postprocess=drop_strays,
     )
 
 
 def link_each_role_once(candidates: Candidates) -> list[Edge]:
     """A predicate has one argument in each role, and a noun one quantifier: the surest."""
-    taken: set[tuple[int, str | None]] = set()
-    edges = []
-    for edge in sorted(link_likely(candidates), key=lambda edge: -(edge.score or 0)):
-        slots = {(edge.source, edge.label)}
-        if edge.label == "BV":
-            slots.add((edge.target, "BV-of"))
-        if taken.isdisjoint(slots):
-            taken |= slots
-            edges.append(edge)
-    return sorted(edges, key=lambda edge: (edge.source, edge.target))
+    taken: set[tuple[int, str]] = set()
+
+    def claim(source: int, target: int) -> bool:
+        label = candidates.labels[candidates.label_logits[source, target].argmax()]
+        slots = {(source, label), (target, "BV-of")} if label == "BV" else {(source, label)}
+        free = taken.isdisjoint(slots) and candidates.presence[source, target] >= _LEAST_PRESENCE
+        if free:
+            taken.update(slots)
+        return free
+
+    return candidates.edges(choose_pairs(candidates.presence, candidates.presence.size, claim))
+
+
+def drop_strays(graph: Graph) -> Graph:
+    """A node that stands for no word, such as `udef_q` or `compound`, means nothing unlinked."""
+    linked = {end for edge in graph.edges for end in (edge.source, edge.target)}.union(graph.tops)
+    strays = {node.id for node in graph.nodes if node.id not in linked and node.label in _GLUE}
+    return without_nodes(graph, strays) if strays else graph
 
 
 def trim_anchors(graph: Graph) -> Graph:

@@ -1,5 +1,6 @@
 """Ways to choose a graph's edges from the scores of all pairs of nodes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import exp
 from typing import Any
@@ -60,20 +61,28 @@ class Candidates:
 
 def link_freely(candidates: Candidates) -> list[Edge]:
     """Every likely edge, and no other."""
-    return candidates.edges(_pairs(candidates.presence, enough=0))
+    return candidates.edges(choose_pairs(candidates.presence, enough=0))
 
 
 def link_likely(candidates: Candidates) -> list[Edge]:
     """As published: then the likeliest that join components, up to N - 1 edges in all."""
-    return candidates.edges(_pairs(candidates.presence, enough=len(candidates.nodes) - 1))
+    return candidates.edges(choose_pairs(candidates.presence, enough=len(candidates.nodes) - 1))
 
 
 def link_connected(candidates: Candidates) -> list[Edge]:
     """Every likely edge, then the likeliest that join components until there is one."""
-    return candidates.edges(_pairs(candidates.presence, enough=candidates.presence.size))
+    return candidates.edges(choose_pairs(candidates.presence, enough=candidates.presence.size))
 
 
-def _pairs(presence: NDArray[np.float32], enough: int) -> list[tuple[int, int]]:
+def choose_pairs(
+    presence: NDArray[np.float32],
+    enough: int,
+    claim: Callable[[int, int], bool] = lambda source, target: True,
+) -> list[tuple[int, int]]:
+    """The likely pairs, then the likeliest that join components until there are `enough`.
+
+    `claim` is asked for each pair that would be chosen, likeliest first, and may refuse it.
+    """
     n_components = n_nodes = len(presence)
     n_likely = np.count_nonzero(presence >= LIKELY)
     component = list(range(n_nodes))
@@ -83,9 +92,10 @@ def _pairs(presence: NDArray[np.float32], enough: int) -> list[tuple[int, int]]:
             break
         source, target = divmod(cell, n_nodes)
         old, new = component[source], component[target]
-        if old != new:
-            component = [new if c == old else c for c in component]
-            n_components -= 1
-        if old != new or (rank < n_likely and source != target):
+        wanted = old != new or (rank < n_likely and source != target)
+        if wanted and claim(source, target):
             chosen.append((source, target))
+            if old != new:
+                component = [new if c == old else c for c in component]
+                n_components -= 1
     return chosen
