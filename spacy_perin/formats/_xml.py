@@ -13,6 +13,8 @@ from ..graph import MAX_NESTING, MAX_NODES
 from ._input import Source, read_lines, source_name
 
 _MAX_ELEMENTS = 10 * MAX_NODES
+_MAX_MARKUP = 1_000_000
+_SHORT_MARKUP = 4096
 
 
 class Located(Element):
@@ -30,18 +32,27 @@ def elements(source: Source, tag: str) -> Iterator[Element]:
         FormatError: If the XML is broken, is over a limit, or has no such element and others.
     """
     builder = _Builder(source_name(source), tag)
-    parser = expat.ParserCreate(namespace_separator="}")
+    parser = expat.ParserCreate("utf-8", namespace_separator="}")
     parser.buffer_text = True
     parser.StartElementHandler = builder.start
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.text
     parser.StartDoctypeDeclHandler = lambda *_: builder.refuse("remove the DOCTYPE declaration")
+    held, fed, unfinished = bytearray(), 0, 0
     try:
         for number, line in dropwhile(lambda pair: not pair[1].strip(), read_lines(source)):
             builder.line = number
-            parser.Parse(line + "\n")
+            held += line.encode() + b"\n"
+            # Expat reads an unfinished tag or comment from its start whenever it is fed.
+            if unfinished > max(len(held), _SHORT_MARKUP):
+                continue
+            parser.Parse(held)
+            fed += len(held)
+            held, unfinished = bytearray(), fed - max(parser.CurrentByteIndex, 0)
+            if unfinished > _MAX_MARKUP:
+                builder.refuse(f"a tag or comment is over {_MAX_MARKUP:,} bytes long; close it")
             yield from builder.take()
-        parser.Parse("", True)
+        parser.Parse(held, True)
     except expat.ExpatError as error:
         builder.refuse(f"invalid XML ({expat.ErrorString(error.code)}); correct the file")
     yield from builder.take()

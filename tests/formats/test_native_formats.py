@@ -274,6 +274,15 @@ def test_scan_goes_on_after_a_broken_graph(format, broken, whole):
     assert second.content == next(read(io.StringIO(whole), format))
 
 
+def test_a_long_xml_comment_is_read_and_an_endless_one_refused(saved):
+    def with_comment(comment):
+        return list(read(saved("ucca", lambda text: text.replace("<layer", f"{comment}<layer", 1))))
+
+    assert with_comment("<!--" + "é\n" * 100_000 + "-->") == with_comment("")
+    with pytest.raises(FormatError, match="a tag or comment is over"):
+        with_comment("<!--" + "é\n" * 1_000_000)
+
+
 @pytest.mark.parametrize(("format", "root"), [("ucca", "<root"), ("pml", "<tdata")])
 @pytest.mark.parametrize("entity", ['"many"', 'SYSTEM "doc.w"'])
 def test_xml_entities_are_not_expanded(saved, format, root, entity):
