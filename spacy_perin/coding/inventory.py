@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from spacy_perin.coding.calibration import Calibration
 from spacy_perin.frameworks.framework import Anchoring, Framework
@@ -83,7 +83,7 @@ class Inventory:
         }
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Inventory":
+    def from_json(cls, data: dict[str, Any]) -> Self:
         def rules(rows: list[list[Any]]) -> RuleSet:
             return RuleSet(Rule(*row) for row in rows)
 

@@ -5,7 +5,7 @@ ignored. `am_losses` and `am_prediction` translate from and to the layout of `sp
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any
 
@@ -13,11 +13,13 @@ import torch
 from torch import Tensor, nn
 
 from spacy_perin.coding.derivations import TreeInventory
-from spacy_perin.network.batching import length_mask, take
+from spacy_perin.network.batching import take
 from spacy_perin.network.biaffine import Biaffine
 from spacy_perin.network.decoder import DecoderLayer
 from spacy_perin.network.encoder import Encoding
 from spacy_perin.network.labels import LabelHead
+from spacy_perin.network.packing import Packing
+from spacy_perin.network.parser import ParserNetwork
 from spacy_perin.network.pooling import LayerMix
 from spacy_perin.network.spelling import ShapeEmbedding
 from spacy_perin.text.words import Spaced
@@ -38,22 +40,14 @@ class AmSettings:
     head_dropout: float = 0.1
 
 
-class AmNetwork(nn.Module):
+class AmNetwork(ParserNetwork[AmSettings, TreeInventory]):
     """`forward` gives a vector for each word, from which the heads score its part of the tree."""
 
-    def __init__(
-        self,
-        settings: AmSettings,
-        inventory: TreeInventory,
-        *,
-        encoder_width: int,
-        encoder_layers: int,
+    settings_kind, inventory_kind = AmSettings, TreeInventory
+
+    def build(
+        self, s: AmSettings, inventory: TreeInventory, encoder_width: int, encoder_layers: int
     ) -> None:
-        super().__init__()
-        self.settings = s = settings
-        self.inventory = inventory
-        self.read_only = (inventory,)
-        self.encoder_shape = {"encoder_width": encoder_width, "encoder_layers": encoder_layers}
         vocabulary = inventory.vocabulary
         shared: dict[str, Any] = {"width": s.width, "dropout": s.head_dropout}
 
@@ -87,11 +81,13 @@ class AmNetwork(nn.Module):
         """The vectors (B, W, width) and their mask (B, W)."""
         pooled = self.mix([_by_word(*pair) for pair in zip(encodings, sentences, strict=True)])
         words = self.project(pooled).float() + self.shapes([s.words for s in sentences])
-        vectors = memory = torch.cat([self.root.expand(len(words), 1, -1), words], 1)
-        mask = length_mask([1 + len(sentence) for sentence in sentences], words.device)
+        lengths = [len(sentence) for sentence in sentences]
+        rooted = [row for own in words.split(lengths) for row in (self.root[None], own)]
+        vectors = memory = torch.cat(rooted)
+        packing = Packing([1 + length for length in lengths], words.device)
         for layer in self.decoder:
-            vectors = layer(vectors, mask, memory, mask)
-        return self.norm(vectors), mask
+            vectors = layer(vectors, packing, memory, packing)
+        return packing.pad(self.norm(vectors)), packing.mask
 
     def arcs(self, vectors: Tensor, mask: Tensor) -> Tensor:
         """The log-probability of each head for each word, (B, W, W)."""
@@ -105,19 +101,6 @@ class AmNetwork(nn.Module):
         pairs = (vectors, take(vectors, heads), positions, heads)
         logits: Tensor = self.operation(*(x.flatten(0, 1)[:, None] for x in pairs))
         return logits.reshape(*heads.shape, -1).log_softmax(2)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "settings": asdict(self.settings),
-            "inventory": self.inventory.to_json(),
-            "encoder": self.encoder_shape,
-        }
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "AmNetwork":
-        """A network of the saved shape, whose weights are still to be loaded."""
-        inventory = TreeInventory.from_json(data["inventory"])
-        return cls(AmSettings(**data["settings"]), inventory, **data["encoder"])
 
 
 def _by_word(encoding: Encoding, sentence: Spaced) -> Encoding:

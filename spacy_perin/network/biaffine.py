@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from spacy_perin.network.dropout import Dropout
+
 _REACH = 16
 """Token distances beyond this share one bias."""
 
@@ -19,7 +21,7 @@ class Biaffine(nn.Module):
     ) -> None:
         super().__init__()
         self.left, self.right = (
-            nn.Sequential(nn.Linear(width, hidden_width), nn.ELU(), nn.Dropout(dropout))
+            nn.Sequential(nn.Linear(width, hidden_width), nn.ELU(), Dropout(dropout))
             for _ in range(2)
         )
         self.bilinear = nn.Linear(hidden_width, n_classes * hidden_width)  # U, and v as its bias

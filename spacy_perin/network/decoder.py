@@ -1,6 +1,9 @@
-"""The pre-norm Transformer layer that refines all queries together."""
+"""The pre-norm Transformer layers that refine all queries together."""
 
 from torch import Tensor, nn
+
+from spacy_perin.network.dropout import Dropout
+from spacy_perin.network.packing import Packing, attend
 
 
 class Attention(nn.Module):
@@ -12,14 +15,12 @@ class Attention(nn.Module):
         self.key_value = nn.Linear(width, 2 * width)
         self.output = nn.Linear(width, width)
 
-    def forward(self, queries: Tensor, keys: Tensor, key_mask: Tensor) -> Tensor:
-        """queries: (B, Q, width). keys: (B, K, width). key_mask: (B, K)."""
-        query = self.query(queries).unflatten(2, (self.n_heads, -1)).transpose(1, 2)
-        key, value = self.key_value(keys).unflatten(2, (2, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = nn.functional.scaled_dot_product_attention(
-            query, key, value, key_mask[:, None, None], self.dropout if self.training else 0.0
-        )
-        output: Tensor = self.output(attended.transpose(1, 2).flatten(2))
+    def forward(self, x: Tensor, queries: Packing, y: Tensor, keys: Packing) -> Tensor:
+        """The packed rows `x` attend to the packed rows `y`."""
+        query = self.query(x).view(len(x), self.n_heads, -1)
+        key, value = self.key_value(y).view(len(y), 2, self.n_heads, -1).unbind(1)
+        dropout = self.dropout if self.training else 0.0
+        output: Tensor = self.output(attend(query, key, value, queries, keys, dropout).flatten(1))
         return output
 
 
@@ -36,15 +37,15 @@ class DecoderLayer(nn.Module):
             nn.LayerNorm(width),
             nn.Linear(width, feedforward_width),
             nn.ReLU(),
-            nn.Dropout(dropout),
+            Dropout(dropout),
             nn.Linear(feedforward_width, width),
         )
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
-    def forward(self, x: Tensor, query_mask: Tensor, memory: Tensor, token_mask: Tensor) -> Tensor:
-        """x: (B, Q, width). memory: (B, T, width)."""
+    def forward(self, x: Tensor, queries: Packing, memory: Tensor, tokens: Packing) -> Tensor:
+        """`x` and `memory` are packed rows."""
         normed = self.self_norm(x)
-        x = x + self.dropout(self.self_attention(normed, normed, query_mask))
-        x = x + self.dropout(self.cross_attention(self.cross_norm(x), memory, token_mask))
+        x = x + self.dropout(self.self_attention(normed, queries, normed, queries))
+        x = x + self.dropout(self.cross_attention(self.cross_norm(x), queries, memory, tokens))
         x = x + self.dropout(self.feedforward(x))
         return x

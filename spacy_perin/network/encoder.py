@@ -11,12 +11,16 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from spacy_perin.network.batching import by_length, length_mask, pad
+from spacy_perin.network.batching import by_length
+from spacy_perin.network.dropout import replace_dropout
+from spacy_perin.network.packing import Packing, attend
 from spacy_perin.text import Tokens
 
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _LONGEST_FORM = 100
 _CACHE_SIZE = 100_000
+_FIRST_POSITIONS = {"bert": 0, "camembert": 2, "roberta": 2, "xlm-roberta": 2}
+"""The model types that run on packed rows. Others are padded."""
 
 
 @dataclass(slots=True)
@@ -44,6 +48,13 @@ class Encoder(nn.Module):
         self._opening, self._closing = probe.ids[: content[0]], probe.ids[content[-1] + 1 :]
         # RoBERTa's positions start at 2.
         self._window = transformer.config.max_position_embeddings - 2 - len(probe.ids)
+        self._first_position = _FIRST_POSITIONS.get(transformer.config.model_type)
+        if self._first_position is not None:
+            from transformers import AttentionInterface
+
+            AttentionInterface.register("spacy_perin", _packed_attention)
+            transformer.set_attn_implementation("spacy_perin")
+        replace_dropout(transformer)
         self._cache: dict[str, list[int]] = {}
         self.read_only = (tokenizer, self._cache)
 
@@ -123,17 +134,39 @@ class Encoder(nn.Module):
 
     def _layers(self, windows: list[list[int]]) -> tuple[Tensor, ...]:
         device = self.transformer.device
-        rows = [np.array(self._opening + ids + self._closing, np.int64) for ids in windows]
-        states = self.transformer(
-            input_ids=pad(rows, device, self.transformer.config.pad_token_id or 0),
-            attention_mask=length_mask([len(row) for row in rows], device),
-            output_hidden_states=True,
-        ).hidden_states[1:]
-        stride, first = states[0].shape[1], len(self._opening)
-        content = [i * stride + first + np.arange(len(ids)) for i, ids in enumerate(windows)]
-        index = torch.from_numpy(np.concatenate(content)).to(device)
-        layers = torch.stack([state.flatten(0, 1).index_select(0, index) for state in states], 1)
-        return layers.float().split_with_sizes([len(ids) for ids in windows])
+        rows = [self._opening + ids + self._closing for ids in windows]
+        packing = Packing([len(row) for row in rows], device)
+        ids = torch.from_numpy(np.concatenate(rows)).to(device)
+        positions = np.concatenate([np.arange(len(row)) for row in rows])
+        if self._first_position is None:
+            outputs = self.transformer(packing.pad(ids), packing.mask, output_hidden_states=True)
+            states = [packing.pack(state) for state in outputs.hidden_states[1:]]
+        else:
+            places = torch.from_numpy(positions + self._first_position).to(device)
+            state = self.transformer.embeddings(ids[None], position_ids=places[None])
+            states = []
+            for layer in self.transformer.encoder.layer:
+                state = layer(state, packing=packing)
+                states.append(state[0])
+        first = len(self._opening)
+        layers = torch.stack(states, 1).float().split([len(row) for row in rows])
+        return tuple(own[first : first + len(w)] for own, w in zip(layers, windows, strict=True))
+
+
+def _packed_attention(
+    module: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: None,
+    *,
+    packing: Packing,
+    dropout: float,
+    **_: Any,
+) -> tuple[Tensor, None]:
+    """For transformers' attention interface, whose tensors are (1, heads, R, head width)."""
+    query, key, value = (x[0].transpose(0, 1) for x in (query, key, value))
+    return attend(query, key, value, packing, packing, dropout)[None], None
 
 
 def _without_pooler(transformer: Any) -> Any:

@@ -18,13 +18,17 @@ class GradNorm(nn.Module):
     """
 
     first_losses: Tensor
+    norms: Tensor
     sentences_left: Tensor
+    steps: Tensor
 
     def __init__(self, n_tasks: int) -> None:
         super().__init__()
         self.weights = nn.Parameter(torch.full((n_tasks,), 1 / n_tasks))
         self.register_buffer("first_losses", torch.zeros(n_tasks))
         self.register_buffer("sentences_left", torch.zeros((), dtype=torch.long))
+        self.register_buffer("norms", torch.zeros(n_tasks))
+        self.register_buffer("steps", torch.zeros((), dtype=torch.long))
 
     def observe(self, losses: Tensor, n_sentences: int) -> None:
         first = self.first_losses
@@ -32,16 +36,20 @@ class GradNorm(nn.Module):
         first.copy_(torch.where(first > 0, moved, losses))
         self.sentences_left -= n_sentences
 
-    def backward(self, losses: Sequence[Tensor], shared: Sequence[Tensor], alpha: float) -> None:
-        """Add to the gradient of the weights. The losses' graph is kept."""
-        norms = torch.stack(
-            [
-                nn.utils.get_total_norm(torch.autograd.grad(loss, shared, retain_graph=True))
-                for loss in losses
-            ]
-        )
+    def backward(
+        self, losses: Sequence[Tensor], shared: Sequence[Tensor], alpha: float, interval: int
+    ) -> None:
+        """Add to the gradient of the weights. The losses' graph is kept.
+
+        The norms take a backward pass for each task, so they are measured once in `interval` calls.
+        """
+        if self.steps % interval == 0:
+            for norm, loss in zip(self.norms, losses, strict=True):
+                gradients = torch.autograd.grad(loss, shared, retain_graph=True)
+                norm.copy_(nn.utils.get_total_norm(gradients))
+        self.steps += 1
         progress = torch.stack(list(losses)).detach() / self.first_losses.clamp(min=1e-8)
-        weighted = self.weights * norms
+        weighted = self.weights * self.norms
         target = weighted.detach().mean() * (progress / progress.mean().clamp(min=1e-8)) ** alpha
         torch.autograd.backward((weighted - target).abs().sum())
 

@@ -1,8 +1,7 @@
 """The whole network above the encoder."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
@@ -10,12 +9,14 @@ from torch import Tensor, nn
 from spacy_perin.coding import Inventory, Priors
 from spacy_perin.coding.alignment import PROPERTY
 from spacy_perin.network.anchors import AnchorHead, PointerAnchors, TokenAnchors
-from spacy_perin.network.batching import length_mask
 from spacy_perin.network.biaffine import Biaffine
 from spacy_perin.network.decoder import DecoderLayer
+from spacy_perin.network.dropout import Dropout
 from spacy_perin.network.encoder import Encoding
 from spacy_perin.network.gradnorm import GradNorm
 from spacy_perin.network.labels import LabelHead
+from spacy_perin.network.packing import Packing
+from spacy_perin.network.parser import ParserNetwork
 from spacy_perin.network.pooling import LayerMix
 from spacy_perin.network.queries import QueryGenerator
 from spacy_perin.network.settings import NetworkSettings
@@ -39,27 +40,18 @@ class Queries:
     token_mask: Tensor
 
 
-class Perin(nn.Module):
+class Perin(ParserNetwork[NetworkSettings, Inventory]):
     """`forward` runs what all queries need; the other heads run on the chosen nodes alone.
 
     A head exists only if the inventory gives it something to predict.
     """
 
+    settings_kind, inventory_kind = NetworkSettings, Inventory
     mean_nodes: Tensor
 
-    def __init__(
-        self,
-        settings: NetworkSettings,
-        inventory: Inventory,
-        *,
-        encoder_width: int,
-        encoder_layers: int,
+    def build(
+        self, s: NetworkSettings, inventory: Inventory, encoder_width: int, encoder_layers: int
     ) -> None:
-        super().__init__()
-        self.settings = s = settings
-        self.inventory = inventory
-        self.read_only = (inventory,)
-        self.encoder_shape = {"encoder_width": encoder_width, "encoder_layers": encoder_layers}
         width = s.width or encoder_width
 
         def biaffine(hidden_width: int, n_classes: int) -> Biaffine:
@@ -72,7 +64,7 @@ class Perin(nn.Module):
             )
 
         def linear(n_classes: int, dropout: float, bias: bool = True) -> nn.Sequential:
-            return nn.Sequential(nn.Dropout(dropout), nn.Linear(width, n_classes, bias))
+            return nn.Sequential(Dropout(dropout), nn.Linear(width, n_classes, bias))
 
         self.mix = LayerMix(n_layers=encoder_layers, width=encoder_width, dropout=s.layer_dropout)
         self.generator = QueryGenerator(s, inventory, encoder_width=encoder_width, width=width)
@@ -133,25 +125,14 @@ class Perin(nn.Module):
         self.gradnorm.sentences_left.fill_(priors.n_sentences)
 
     def forward(self, sentences: Sequence[Tokens], encodings: Sequence[Encoding]) -> Queries:
+        fertility, device = self.settings.fertility, self.mean_nodes.device
+        tokens = Packing([len(sentence) for sentence in sentences], device)
+        queries = Packing([fertility * len(sentence) for sentence in sentences], device)
         vectors, memory = self.generator(self.mix(encodings), sentences)
-        token_mask = length_mask([len(sentence) for sentence in sentences], vectors.device)
-        tokens = torch.arange(vectors.shape[1], device=vectors.device) // self.settings.fertility
-        mask = token_mask[:, tokens]
         for layer in self.decoder:
-            vectors = layer(vectors, mask, memory, token_mask)
-        anchors = None if self.anchor is None else self.anchor(vectors, memory, tokens[None])
-        labels = self.label(vectors)
-        return Queries(vectors, tokens.expand_as(mask), labels, anchors, mask, token_mask)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "settings": asdict(self.settings),
-            "inventory": self.inventory.to_json(),
-            "encoder": self.encoder_shape,
-        }
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Perin":
-        """A network of the saved shape, whose weights are still to be loaded."""
-        inventory = Inventory.from_json(data["inventory"])
-        return cls(NetworkSettings(**data["settings"]), inventory, **data["encoder"])
+            vectors = layer(vectors, queries, memory, tokens)
+        labels, vectors = queries.pad(self.label(vectors)), queries.pad(vectors)
+        own = torch.arange(vectors.shape[1], device=device)[None] // fertility
+        anchors = None if self.anchor is None else self.anchor(vectors, tokens.pad(memory), own)
+        mask = queries.mask
+        return Queries(vectors, own.expand_as(mask), labels, anchors, mask, tokens.mask)

@@ -22,21 +22,20 @@ class LayerMix(nn.Module):
         self.dropout = dropout
 
     def forward(self, encodings: Sequence[Encoding]) -> Tensor:
-        """Returns shape (B, T, width)."""
+        """Returns a row for each token of the batch."""
         layers = torch.cat([encoding.layers for encoding in encodings])
-        n_tokens = max(len(encoding.pieces) for encoding in encodings)
-        slots = [
-            i * n_tokens + np.repeat(np.arange(len(e.pieces)), [len(ids) for ids in e.pieces])
-            for i, e in enumerate(encodings)
-        ]
-        slot = torch.from_numpy(np.concatenate(slots)).to(layers.device)
-
-        scores = self.scores.expand(len(encodings), -1)
+        counts = [len(ids) for encoding in encodings for ids in encoding.pieces]
+        weights = self.scores.softmax(0)
         if self.training and self.dropout:
+            scores = self.scores.expand(len(encodings), -1)
             dropped = torch.rand_like(scores) < self.dropout
             scores = scores.masked_fill(dropped & ~dropped.all(1, keepdim=True), -torch.inf)
-        weights = scores.softmax(1)[slot // n_tokens]
+            weights = scores.softmax(1)[_owners([len(e.layers) for e in encodings], layers.device)]
         mixed = (self.norm(layers) * weights[..., None]).sum(1)
-        pooled = mixed.new_zeros(len(encodings) * n_tokens, mixed.shape[1])
-        tokens: Tensor = pooled.index_add(0, slot, mixed).unflatten(0, (len(encodings), n_tokens))
+        pooled = mixed.new_zeros(len(counts), mixed.shape[1])
+        tokens: Tensor = pooled.index_add_(0, _owners(counts, layers.device), mixed)
         return tokens
+
+
+def _owners(counts: list[int], device: torch.device) -> Tensor:
+    return torch.from_numpy(np.arange(len(counts)).repeat(counts)).to(device)

@@ -35,18 +35,18 @@ class QueryGenerator(nn.Module):
         )
 
     def forward(self, vectors: Tensor, sentences: Sequence[Tokens]) -> tuple[Tensor, Tensor]:
-        """From vectors (B, T, encoder width) to queries (B, Q, width) and memory (B, T, width)."""
+        """From the packed tokens of a batch to its packed queries and memory."""
         tokens = self.project(vectors).float()
         if self.shapes is not None:
             tokens = tokens + self.shapes(sentences)
 
-        queries = self.queries(vectors).tanh().float().unflatten(2, (self.settings.fertility, -1))
+        queries = self.queries(vectors).tanh().float().unflatten(1, (self.settings.fertility, -1))
         if self.settings.query_residual:
-            queries = queries + tokens[:, :, None]
+            queries = queries + tokens[:, None]
 
         memory = self.word_dropout(tokens)
         if self.characters:
-            forms = [sentence.forms for sentence in sentences]
-            lemmas = [self.lemmatizer(words) for words in forms]
+            forms = [form for sentence in sentences for form in sentence.forms]
+            lemmas = [lemma for sentence in sentences for lemma in self.lemmatizer(sentence.forms)]
             memory = memory + self.characters[0](forms) + self.characters[1](lemmas)
-        return queries.flatten(1, 2), memory
+        return queries.flatten(0, 1), memory

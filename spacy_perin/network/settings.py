@@ -45,3 +45,4 @@ class LossSettings:
     average: Literal["cells", "nodes"] = "nodes"
     gradnorm: bool = False
     gradnorm_alpha: float = 1.5
+    gradnorm_interval: int = 8

@@ -24,11 +24,11 @@ class CharacterEmbedding(nn.Module):
         self.gru = nn.GRU(character_width, width // 2, batch_first=True, bidirectional=True)
         self.output_norm = nn.LayerNorm(width)
 
-    def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
-        """Returns shape (B, T, width). Each distinct word is read once."""
+    def forward(self, forms: Sequence[str]) -> Tensor:
+        """Returns a row for each form. Each distinct word is read once."""
         device = self.embedding.weight.device
         words: dict[str, int] = {}
-        rows = [np.array([words.setdefault(w, len(words)) for w in s]) for s in sentences]
+        rows = [words.setdefault(form, len(words)) for form in forms]
         spelled = [self._spell(word) for word in words]
         packed = nn.utils.rnn.pack_padded_sequence(
             self.input_norm(self.embedding(pad(spelled, device))),
@@ -39,7 +39,7 @@ class CharacterEmbedding(nn.Module):
         with torch.autocast(device.type, enabled=False):  # cuDNN would fall to float16
             _, final = self.gru(packed)
         vectors: Tensor = self.output_norm(torch.cat([final[0], final[1]], 1))
-        return nn.functional.embedding(pad(rows, device), vectors)
+        return nn.functional.embedding(torch.tensor(rows, device=device), vectors)
 
     def _spell(self, word: str) -> "np.typing.NDArray[np.int64]":
         if len(word) > 2 * _AFFIX:
@@ -55,19 +55,14 @@ class ShapeEmbedding(nn.Module):
         self.embedding = nn.Embedding(16, width)
 
     def forward(self, sentences: Sequence[Tokens]) -> Tensor:
-        """Returns shape (B, T, width)."""
+        """Returns a row for each token of the batch."""
         shapes = [
-            np.array(
-                [
-                    form[0].isupper()
-                    + 2 * (form[1:] != form[1:].lower())
-                    + 4 * form[0].isdigit()
-                    + 8 * tokens.follows_space(i)
-                    for i, form in enumerate(tokens.forms)
-                ],
-                np.int64,
-            )
+            form[0].isupper()
+            + 2 * (form[1:] != form[1:].lower())
+            + 4 * form[0].isdigit()
+            + 8 * tokens.follows_space(i)
             for tokens in sentences
+            for i, form in enumerate(tokens.forms)
         ]
-        vectors: Tensor = self.embedding(pad(shapes, self.embedding.weight.device))
+        vectors: Tensor = self.embedding(torch.tensor(shapes, device=self.embedding.weight.device))
         return vectors

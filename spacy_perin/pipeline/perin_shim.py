@@ -87,7 +87,9 @@ class PerinShim(ModuleShim[Perin]):
         if self.loss.gradnorm:
             module.gradnorm.observe(stacked.detach(), len(lessons))
             shared = list(module.decoder[-1].parameters())
-            module.gradnorm.backward(losses, shared, self.loss.gradnorm_alpha)
+            module.gradnorm.backward(
+                losses, shared, self.loss.gradnorm_alpha, self.loss.gradnorm_interval
+            )
             total = stacked * module.gradnorm.weights.detach()
         total.sum().backward()
         return stacked.detach().sum().item()

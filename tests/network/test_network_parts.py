@@ -6,9 +6,12 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 import torch
+from tokenizers import Tokenizer
+from transformers import AutoConfig, AutoModel
 
 from spacy_perin.network import weights
 from spacy_perin.network.biaffine import Biaffine
+from spacy_perin.network.dropout import Dropout
 from spacy_perin.network.encoder import Encoder, Encoding
 from spacy_perin.network.gradnorm import GradNorm
 from spacy_perin.network.labels import LabelHead
@@ -62,7 +65,7 @@ def test_layers_are_mixed_then_summed_over_subwords():
     torch.nn.init.normal_(mix.scores)
     mixed = torch.einsum("l,plw->pw", mix.scores.softmax(0), mix.norm(layers))
     expected = torch.stack([mixed[0] + mixed[1], torch.zeros(4), mixed[2]])
-    torch.testing.assert_close(mix([Encoding(layers, [[7, 8], [], [9]])])[0], expected)
+    torch.testing.assert_close(mix([Encoding(layers, [[7, 8], [], [9]])]), expected)
 
 
 def test_layer_dropout_always_leaves_a_layer():
@@ -108,9 +111,14 @@ def test_gradnorm_raises_the_weight_of_a_weak_gradient():
     balance, shared = GradNorm(2), torch.ones(3, requires_grad=True)
     losses = [10 * shared.sum(), shared.sum()]
     balance.observe(torch.stack(losses).detach(), 1)
-    balance.backward(losses, [shared], alpha=1.5)
+    balance.backward(losses, [shared], alpha=1.5, interval=2)
     assert balance.weights.grad.tolist() == pytest.approx([10 * 3**0.5, -(3**0.5)])
     assert shared.grad is None
+    seen = []
+    for _ in range(2):
+        balance.backward([2 * loss for loss in losses], [shared], alpha=1.5, interval=2)
+        seen.append(balance.norms[1].item())
+    assert seen == pytest.approx([3**0.5, 2 * 3**0.5])
 
 
 def test_the_published_schedule():
@@ -146,3 +154,29 @@ def test_int8_weights_are_close_and_a_quarter_of_the_size(tiny_encoder):
     for name, tensor in weights.loads(Encoder, data).state_dict().items():
         original = encoder.state_dict()[name]
         assert (tensor - original).abs().max() <= original.abs().max() / 250
+
+
+@pytest.mark.parametrize("kind", ["bert", "camembert", "roberta", "xlm-roberta", "distilbert"])
+def test_a_batch_gives_the_layers_of_the_plain_transformer(tiny_encoder, kind):
+    tokenizer = Tokenizer.from_file(str(tiny_encoder / "tokenizer.json"))
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = AutoConfig.for_model(kind, vocab_size=200, initializer_range=0.5, **sizes)
+    plain = AutoModel.from_config(config).eval()
+    texts = ["the cat and the dog", "not", "a b"]
+    inputs = [torch.tensor([tokenizer.encode(text).ids]) for text in texts]
+    states = [plain(ids, output_hidden_states=True).hidden_states[1:] for ids in inputs]
+    encodings = Encoder(plain, tokenizer, 6)([tokenize(text) for text in texts], 1000)
+    for encoding, own in zip(encodings, states, strict=True):
+        expected = torch.stack(own, 2)[0, 1:-1]
+        torch.testing.assert_close(encoding.layers, expected, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5, 0.9])
+def test_dropout_drops_its_share_and_keeps_the_mean(rate):
+    torch.manual_seed(0)
+    ones = torch.ones(333, 301)
+    dropped = Dropout(rate)(ones)
+    assert dropped.unique().tolist() == pytest.approx([0, 1 / (1 - rate)])
+    for lane in range(4):
+        assert (dropped.flatten()[lane::4] == 0).float().mean() == pytest.approx(rate, abs=0.01)
+    assert Dropout(rate).eval()(ones).equal(ones)
