@@ -18,10 +18,3 @@ class Dropout(nn.Dropout):
         draws = bits.view(torch.int16)[: x.numel()].view(x.shape).numpy()
         kept = torch.from_numpy(draws >= round((self.p - 0.5) * _LEVELS)).view(torch.uint8)
         return x * kept.to(x.dtype).mul_(1 / (1 - self.p))
-
-
-def replace_dropout(module: nn.Module) -> None:
-    for parent in module.modules():
-        for name, child in parent.named_children():
-            if type(child) is nn.Dropout:
-                setattr(parent, name, Dropout(child.p).train(child.training))

@@ -24,6 +24,10 @@ class Packing:
             self._slots = torch.from_numpy(filled.nonzero()[0]).to(device)
             self._rows = torch.from_numpy((filled.cumsum() - 1).clip(min=0)).to(device)
 
+    def positions(self) -> Tensor:
+        """The place of each packed row in its sequence."""
+        return self.mask.nonzero()[:, 1]
+
     def pad(self, packed: Tensor) -> Tensor:
         rows = packed.index_select(0, self._rows) if self.is_ragged else packed
         return rows.view(*self.mask.shape, *rows.shape[1:])

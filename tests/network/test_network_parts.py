@@ -6,8 +6,7 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 import torch
-from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModel
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from spacy_perin.network import weights
 from spacy_perin.network.biaffine import Biaffine
@@ -156,16 +155,21 @@ def test_int8_weights_are_close_and_a_quarter_of_the_size(tiny_encoder):
         assert (tensor - original).abs().max() <= original.abs().max() / 250
 
 
-@pytest.mark.parametrize("kind", ["bert", "camembert", "roberta", "xlm-roberta", "distilbert"])
-def test_a_batch_gives_the_layers_of_the_plain_transformer(tiny_encoder, kind):
-    tokenizer = Tokenizer.from_file(str(tiny_encoder / "tokenizer.json"))
+@pytest.mark.parametrize(
+    "kind", ["bert", "camembert", "roberta", "xlm-roberta", "distilbert", "electra"]
+)
+def test_a_batch_gives_the_layers_of_the_plain_transformer(tiny_encoder, tmp_path, kind):
+    tokenizer = AutoTokenizer.from_pretrained(tiny_encoder)
     sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
     config = AutoConfig.for_model(kind, vocab_size=200, initializer_range=0.5, **sizes)
     plain = AutoModel.from_config(config).eval()
+    plain.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
     texts = ["the cat and the dog", "not", "a b"]
-    inputs = [torch.tensor([tokenizer.encode(text).ids]) for text in texts]
+    inputs = [torch.tensor([tokenizer.encode(text)]) for text in texts]
     states = [plain(ids, output_hidden_states=True).hidden_states[1:] for ids in inputs]
-    encodings = Encoder(plain, tokenizer, 6)([tokenize(text) for text in texts], 1000)
+    encoder = weights.loads(Encoder, weights.dumps(Encoder.pretrained(str(tmp_path), {}, 6)))
+    encodings = encoder.eval()([tokenize(text) for text in texts], 1000)
     for encoding, own in zip(encodings, states, strict=True):
         expected = torch.stack(own, 2)[0, 1:-1]
         torch.testing.assert_close(encoding.layers, expected, atol=1e-4, rtol=1e-4)
