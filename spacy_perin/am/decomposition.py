@@ -9,8 +9,6 @@ from dataclasses import dataclass, field, replace
 from graphlib import CycleError
 from typing import Any
 
-import networkx
-
 from ..graph import Graph
 from ._search import OutOfStepsError, Search, Subtree
 from .banks import Bank, bank_named
@@ -144,6 +142,8 @@ def decompose_all(
 def _entries_of_topless(nodes: set[int], edges: set[Dependency], root: int) -> set[Dependency]:
     """An edge from the root into each component without a top, at its best-connected token."""
     degree = Counter(node for a, _, b in edges for node in (a, b))
+    import networkx
+
     undirected: networkx.Graph[int] = networkx.Graph()
     undirected.add_nodes_from(nodes)
     undirected.add_edges_from((a, b) for a, _, b in edges)

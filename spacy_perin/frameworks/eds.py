@@ -44,12 +44,13 @@ def link_each_role_once(candidates: Candidates) -> list[Edge]:
     def claim(source: int, target: int) -> bool:
         label = candidates.labels[candidates.label_logits[source, target].argmax()]
         slots = {(source, label), (target, "BV-of")} if label == "BV" else {(source, label)}
-        free = taken.isdisjoint(slots) and candidates.presence[source, target] >= _LEAST_PRESENCE
+        free = taken.isdisjoint(slots)
         if free:
             taken.update(slots)
         return free
 
-    return candidates.edges(choose_pairs(candidates.presence, candidates.presence.size, claim))
+    presence = candidates.presence
+    return candidates.edges(choose_pairs(presence, presence.size, claim, _LEAST_PRESENCE))
 
 
 def drop_strays(graph: Graph) -> Graph:

@@ -78,16 +78,19 @@ def choose_pairs(
     presence: NDArray[np.float32],
     enough: int,
     claim: Callable[[int, int], bool] = lambda source, target: True,
+    least: float = 0.0,
 ) -> list[tuple[int, int]]:
     """The likely pairs, then the likeliest that join components until there are `enough`.
 
     `claim` is asked for each pair that would be chosen, likeliest first, and may refuse it.
+    No pair has a presence below `least`.
     """
     n_components = n_nodes = len(presence)
     n_likely = np.count_nonzero(presence >= LIKELY)
     component = list(range(n_nodes))
     chosen: list[tuple[int, int]] = []
-    for rank, cell in enumerate(np.argsort(-presence, axis=None, kind="stable").tolist()):
+    cells = np.flatnonzero(presence >= least)
+    for rank, cell in enumerate(cells[np.argsort(-presence.flat[cells], kind="stable")].tolist()):
         if rank >= n_likely and (len(chosen) >= enough or n_components == 1):
             break
         source, target = divmod(cell, n_nodes)

@@ -110,7 +110,8 @@ def _node_to_mrp(node: Node) -> Json:
         if node._spelling and len(node._spelling.anchor_extras) == len(node.anchors):
             for anchor, extra in zip(data["anchors"], node._spelling.anchor_extras, strict=True):
                 _write_leftovers(anchor, extra, None)
-    _write_leftovers(data, node.extra, node._spelling)
+    if node.extra or node._spelling:
+        _write_leftovers(data, node.extra, node._spelling)
     return data
 
 
@@ -135,7 +136,8 @@ def _edge_to_mrp(edge: Edge) -> Json:
     if edge.attributes:
         legacy = edge._spelling is not None and edge._spelling.legacy
         _write_pairs(data, "properties" if legacy else "attributes", edge.attribute_items())
-    _write_leftovers(data, edge.extra, edge._spelling)
+    if edge.extra or edge._spelling:
+        _write_leftovers(data, edge.extra, edge._spelling)
     return data
 
 

@@ -1,27 +1,37 @@
-"""Run matrix products in bfloat16 where the hardware has instructions for it."""
+"""Run matrix products in bfloat16 or int8 where the hardware has instructions for it."""
 
 import copy
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
 from typing import Any, Literal, TypeVar
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-Precision = Literal["auto", "float32", "bfloat16"]
+Precision = Literal["auto", "float32", "bfloat16", "int8"]
 ModuleT = TypeVar("ModuleT", bound=nn.Module)
 
-
-def uses_bfloat16(precision: Precision, device: torch.device) -> bool:
-    if precision != "auto":
-        return precision == "bfloat16"
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+SMALLEST_QUANTIZED = 16384
+"""A matrix with fewer cells stays in float32."""
 
 
-def autocast(precision: Precision, device: torch.device) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled=uses_bfloat16(precision, device))
+def resolve(
+    precision: Precision, device: torch.device, *, is_train: bool, is_quantized: bool
+) -> Precision:
+    """What runs. `auto` takes int8 only for weights that came as int8; training never does."""
+    on_cpu = device.type == "cpu"
+    if precision in ("float32", "bfloat16"):
+        return precision
+    if on_cpu and not is_train and (precision == "int8" or (is_quantized and _has("avx512_vnni"))):
+        return "int8"
+    if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
+        return "bfloat16"
+    return "bfloat16" if on_cpu and _has("avx512_bf16") else "float32"
+
+
+def _has(instructions: str) -> bool:
+    return bool(torch.cpu.get_capabilities().get(instructions))
 
 
 def attention_kernels(device: torch.device, *, is_train: bool) -> AbstractContextManager[Any]:
@@ -29,15 +39,39 @@ def attention_kernels(device: torch.device, *, is_train: bool) -> AbstractContex
     return sdpa_kernel(SDPBackend.MATH) if is_train and device.type == "cpu" else nullcontext()
 
 
-def bfloat16_twin(module: ModuleT) -> ModuleT:
-    """A copy for inference under autocast, whose linear layers need no cast on each call.
+def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """Bytes, and the scale of each row as a column."""
+    magnitudes = matrix.abs()
+    scales = magnitudes.amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
+    return torch.div(matrix, scales, out=magnitudes).round_().to(torch.int8), scales
 
-    It shares every other parameter with `module`.
-    """
-    memo: dict[int, Any] = {id(parameter): parameter for parameter in module.parameters()}
+
+class Int8Linear(nn.Module):
+    """Each row of the input has its own scale, so its output does not depend on the others."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        weight, scales = quantize(linear.weight.detach())
+        self.weight, self.scales = weight.T.contiguous(), scales[:, 0]
+        self.bias = torch.zeros(()) if linear.bias is None else linear.bias.detach()
+
+    def forward(self, x: Tensor) -> Tensor:
+        rows, scales = quantize(x.flatten(0, -2))
+        sums = torch._int_mm(rows, self.weight)
+        y = sums.view(torch.float32).copy_(sums).mul_(scales)  # in place, to stay in the cache
+        return torch.addcmul(self.bias, y, self.scales, out=y).view(*x.shape[:-1], y.shape[1])
+
+
+def inference_twin(module: ModuleT, precision: Precision) -> ModuleT:
+    """A copy whose linear layers are converted once, and that shares all else with `module`."""
+    memo: dict[int, Any] = {id(t): t for t in chain(module.parameters(), module.buffers())}
     for layer in module.modules():
-        if isinstance(layer, nn.Linear):
+        memo.update({id(shared): shared for shared in getattr(layer, "read_only", ())})
+        if not isinstance(layer, nn.Linear):
+            continue
+        if precision == "bfloat16":
             for parameter in layer.parameters():
                 memo[id(parameter)] = nn.Parameter(parameter.detach().bfloat16(), False)
-        memo.update({id(shared): shared for shared in getattr(layer, "read_only", ())})
+        elif layer.weight.numel() >= SMALLEST_QUANTIZED:
+            memo[id(layer)] = Int8Linear(layer)
     return copy.deepcopy(module, memo).eval()

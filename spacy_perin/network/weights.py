@@ -6,13 +6,14 @@ from typing import Any, Protocol, Self, TypeVar
 import safetensors.torch
 import torch
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 
 from spacy_perin.errors import PipelineError
+from spacy_perin.network.precision import SMALLEST_QUANTIZED, quantize
 
 FORMAT_VERSION = 1
 _DESCRIPTION = "__description__"
 _SCALE = ":scale"
-_SMALLEST_QUANTIZED = 16384
 
 
 class Storable(Protocol):
@@ -20,7 +21,7 @@ class Storable(Protocol):
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self: ...
     def state_dict(self) -> dict[str, Any]: ...
-    def load_state_dict(self, state_dict: dict[str, Any]) -> Any: ...
+    def load_state_dict(self, state_dict: dict[str, Any], *, assign: bool) -> Any: ...
 
 
 StorableT = TypeVar("StorableT", bound=Storable)
@@ -31,18 +32,16 @@ def dumps(module: Storable, *, int8: bool = False) -> bytes:
     tensors: dict[str, Tensor] = {}
     for name, tensor in module.state_dict().items():
         tensor = tensor.cpu().contiguous()
-        if int8 and tensor.dim() == 2 and tensor.numel() >= _SMALLEST_QUANTIZED:
-            scale = tensor.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
-            tensors[name + _SCALE] = scale
-            tensor = (tensor / scale).round().to(torch.int8)
+        if int8 and tensor.dim() == 2 and tensor.numel() >= SMALLEST_QUANTIZED:
+            tensor, tensors[name + _SCALE] = quantize(tensor)
         tensors[name] = tensor
     description = json.dumps({"version": FORMAT_VERSION, **module.to_json()}).encode()
     tensors[_DESCRIPTION] = torch.frombuffer(bytearray(description), dtype=torch.uint8)
     return safetensors.torch.save(tensors)
 
 
-def loads(kind: type[StorableT], data: bytes) -> StorableT:
-    """The module on the CPU, in float32."""
+def loads(kind: type[StorableT], data: bytes) -> tuple[StorableT, bool]:
+    """The module on the CPU, in float32, and whether it was stored as int8."""
     tensors = safetensors.torch.load(data)
     description = json.loads(tensors.pop(_DESCRIPTION).numpy().tobytes())
     if description["version"] > FORMAT_VERSION:
@@ -50,9 +49,19 @@ def loads(kind: type[StorableT], data: bytes) -> StorableT:
             f"These weights have format version {description['version']}, and this release "
             f"reads up to {FORMAT_VERSION}. Upgrade spacy-perin."
         )
-    for name in [name for name in tensors if name.endswith(_SCALE)]:
-        tensors[name.removesuffix(_SCALE)] = tensors[name.removesuffix(_SCALE)] * tensors.pop(name)
-    with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random state alone
+    quantized = [name.removesuffix(_SCALE) for name in tensors if name.endswith(_SCALE)]
+    for name in quantized:
+        tensors[name] = tensors[name].float().mul_(tensors.pop(name + _SCALE))
+    with torch.random.fork_rng(devices=[]), _Uninitialized():
         module = kind.from_json(description)
-    module.load_state_dict(tensors)
-    return module
+    module.load_state_dict(tensors, assign=True)
+    return module, bool(quantized)
+
+
+class _Uninitialized(TorchFunctionMode):
+    """Skips `torch.nn.init`, whose random weights would be replaced at once."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if getattr(func, "__module__", None) == "torch.nn.init":
+            return kwargs["tensor"]
+        return func(*args, **(kwargs or {}))

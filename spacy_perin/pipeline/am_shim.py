@@ -92,7 +92,7 @@ class AmShim(ModuleShim[AmNetwork]):
         lengths = [len(lesson.sentence) for lesson in lessons]
         losses = []
         with self.running(is_train=True) as module:
-            for group in by_length(lengths, self.budget):
+            for group in by_length(lengths, self.budget(is_train=True)):
                 sentences, nodes, trees = zip(*(lessons[i] for i in group), strict=True)
                 own = [encodings[i] for i in group]
                 losses.append(tree_loss(module, sentences, own, nodes, trees))
@@ -106,7 +106,7 @@ class AmShim(ModuleShim[AmNetwork]):
         """Each graph carries its derivation."""
         words = [split_words(passage) for passage in passages]
         graphs: dict[int, Graph] = {}
-        for group in by_length([len(own) for own in words], self.budget):
+        for group in by_length([len(own) for own in words], self.budget(is_train=False)):
             batch = [Spaced.of(words[i].forms) for i in group]
             encodings = features([sentence.tokens for sentence in batch])
             with self.running(is_train=False) as module:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from spacy.tokens import Doc
 from spacy.util import registry
 from spacy_transformers.layers import TransformerListener, split_trf_batch, trfs2arrays
 from thinc.api import Model, chain
@@ -16,7 +15,7 @@ from spacy_perin.network.settings import LossSettings, NetworkSettings
 from spacy_perin.pipeline import transformer as shared
 from spacy_perin.pipeline.am_shim import AmShim
 from spacy_perin.pipeline.encoder_shim import EncoderShim
-from spacy_perin.pipeline.features import Features
+from spacy_perin.pipeline.features import ALL_LAYERS, Features
 from spacy_perin.pipeline.perin_shim import PerinShim
 from spacy_perin.rules import RuleSettings
 from spacy_perin.text import Tokens
@@ -35,7 +34,7 @@ registry.misc.register("spacy_perin.AMNetwork.v1", func=AmSettings)
 def build_perin(
     tok2vec: AnyModel, network: NetworkSettings, loss: LossSettings, rules: RuleSettings
 ) -> AnyModel:
-    """From Docs, their passages and a framework to a graph for each passage."""
+    """From passages, their encodings and a framework to a graph for each passage."""
     shim = PerinShim(network, loss, rules)
     return Model("perin", _parse, layers=[tok2vec], shims=[shim])
 
@@ -78,7 +77,7 @@ def build_transformer(
 def build_listener(upstream: str = "*") -> AnyModel:
     """A parser's `tok2vec` that reads every layer of the `transformer` named `upstream`."""
     listener = TransformerListener(upstream)
-    listener.attrs["all_layers"] = True
+    listener.attrs[ALL_LAYERS] = True
     return listener
 
 
@@ -89,17 +88,15 @@ def build_pooled(transformer: AnyModel, pooling: AnyModel, grad_factor: float = 
 
 
 def _parse(
-    model: AnyModel, inputs: tuple[list[Doc], list[Tokens], Framework], is_train: bool
+    model: AnyModel, inputs: tuple[list[Tokens], Features, Framework], is_train: bool
 ) -> tuple[list[Graph], Callable[[Any], Any]]:
     """Graphs have no gradient: the component trains the model through its shim."""
-    docs, passages, framework = inputs
     shim: Any = model.shims[0]
-    features = Features(model.layers[0], docs, is_train=False)
-    return shim.parse(passages, features, framework), lambda _: None
+    return shim.parse(*inputs), lambda _: None
 
 
 def _replace_listener(model: AnyModel, listener: AnyModel, _component: Any) -> AnyModel:
-    return model if listener.attrs.get("all_layers") else chain(model, split_trf_batch())
+    return model if listener.attrs.get(ALL_LAYERS) else chain(model, split_trf_batch())
 
 
 def _replace_config(config: dict[str, Any], listener: dict[str, Any]) -> dict[str, Any]:

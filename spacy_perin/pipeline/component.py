@@ -11,6 +11,7 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
+from spacy_transformers.layers import TransformerListener
 from thinc.api import Model, Optimizer
 
 from spacy_perin.coding import Calibration, finish
@@ -19,8 +20,8 @@ from spacy_perin.frameworks import get_framework
 from spacy_perin.graph import Graph, union
 from spacy_perin.network.precision import Precision
 from spacy_perin.pipeline import bundled, extensions
-from spacy_perin.pipeline.encoder_shim import EncoderShim
-from spacy_perin.pipeline.features import Features, find_encoder, release_layers
+from spacy_perin.pipeline.collector import collector_paused
+from spacy_perin.pipeline.features import Features, find_encoder, own_encoder
 from spacy_perin.pipeline.lessons import Lessons
 from spacy_perin.pipeline.parsers import ParserShim
 from spacy_perin.pipeline.perin_shim import PerinShim
@@ -96,6 +97,7 @@ class SemanticGraph(TrainablePipe):
         self._load_bundled()
         self.parser.module.inventory.calibration = calibration
 
+    @collector_paused()
     def predict(self, docs: Iterable[Doc]) -> list[Parsed]:
         docs = list(docs)
         self._prepare(docs)
@@ -103,13 +105,16 @@ class SemanticGraph(TrainablePipe):
         texts = [span.text for own in spans for span in own]
         pieces = [passages(text) for text in texts]
         flat = [passage for own in pieces for passage in own]
-        parts = iter(self.model.predict((docs, flat, self.framework)) if flat else ())
+        later = [model for models in self.listener_map.values() for model in models]
+        features = Features(self.model.layers[0], docs, is_train=False, later=later)
+        parts = iter(self.model.predict((flat, features, self.framework)) if flat else ())
         graphs = (
             self._sentence_graph(text, own, list(islice(parts, len(own))))
             for text, own in zip(texts, pieces, strict=True)
         )
         return [[(span, next(graphs)) for span in own] for own in spans]
 
+    @collector_paused()
     def set_annotations(self, docs: Iterable[Doc], scores: list[Parsed]) -> None:
         docs = list(docs)
         for doc, parsed in zip(docs, scores, strict=True):
@@ -119,8 +124,6 @@ class SemanticGraph(TrainablePipe):
             anchored = self.parser.module.inventory.anchoring != "artificial"
             for span, graph in parsed:
                 extensions.store(doc[span.start : span.end], self.key, graph, anchored=anchored)
-        if not self.listener_map and self._own_encoder() is None:
-            release_layers(docs)
 
     def update(
         self,
@@ -205,27 +208,25 @@ class SemanticGraph(TrainablePipe):
         return self
 
     # With these members, spaCy shows this component the ones that follow it whenever the
-    # pipeline changes. The last parser thus knows to free the shared transformer's layers.
+    # pipeline changes. A parser thus knows whether others will need its encodings.
     listeners = listening_components = ()
     add_listener = remove_listener = NotImplemented
 
     def find_listeners(self, component: Any) -> None:
-        if isinstance(component, SemanticGraph) and component._own_encoder() is None:
-            self.listener_map[component.name] = []
-
-    def _own_encoder(self) -> EncoderShim | None:
-        return next((s for s in self.model.layers[0].shims if isinstance(s, EncoderShim)), None)
+        if isinstance(component, SemanticGraph):
+            self.listener_map[component.name] = [component.model.layers[0]]
+        elif isinstance(model := getattr(component, "model", None), Model):
+            listeners = [node for node in model.walk() if isinstance(node, TransformerListener)]
+            self.listener_map[component.name] = listeners
 
     def _is_bundled(self) -> bool:
-        encoder = self._own_encoder()
+        encoder = own_encoder(self.model.layers[0])
         return isinstance(self.parser, PerinShim) and encoder is not None and encoder.source is None
 
     def _load_bundled(self) -> None:
         if not self.parser.is_loaded and self._is_bundled():
             self._check_language(self.vocab.lang, [bundled.LANGUAGE])
-            weights = bundled.parser_weights(self.framework_name)
-            self.model.layers[0].initialize()
-            self.parser.from_bytes(weights)
+            self.parser.from_bytes(bundled.parser_weights(self.framework_name))
 
     def _prepare(self, docs: list[Doc]) -> None:
         self._load_bundled()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import Any
+from typing import Any, Self
 
 import torch
 from thinc.api import Optimizer
@@ -40,14 +40,35 @@ class EncoderShim(ModuleShim[Encoder]):
         self.overrides = overrides
         self.max_token_pieces = max_token_pieces
         self.freeze_embeddings = freeze_embeddings
+        self._has_bundled = source is None
         self._pending: list[tuple[Tensor, Tensor]] | None = None
         self._deferred: Optimizer | None = None
 
+    @property
+    def module(self) -> Encoder:
+        if self.is_bundled and not self.is_loaded:
+            super().from_bytes(bundled.encoder_weights())
+        return super().module
+
+    @property
+    def is_bundled(self) -> bool:
+        """Whether these are the bundled weights, unchanged. They are read when first needed."""
+        return self._has_bundled and (self.is_quantized or not self.is_loaded)
+
     def initialize(self) -> None:
-        if self.source is None:
-            self.from_bytes(bundled.encoder_weights())
-        else:
+        self._model, self._has_bundled = None, self.source is None
+        if self.source is not None:
             self.hold(Encoder.pretrained(self.source, self.overrides, self.max_token_pieces))
+
+    def to_bytes(self) -> bytes:
+        return bundled.encoder_weights() if self.is_bundled else super().to_bytes()
+
+    def from_bytes(self, data: bytes) -> Self:
+        self._model, self._has_bundled = (
+            None,
+            self.source is None and data == bundled.encoder_weights(),
+        )
+        return self if self._has_bundled else super().from_bytes(data)
 
     def hold(self, module: Encoder) -> None:
         if self.freeze_embeddings:
@@ -58,7 +79,7 @@ class EncoderShim(ModuleShim[Encoder]):
         """While the encoder's learning rate is zero, it keeps nothing for a backward pass."""
         gradients = torch.no_grad() if is_train and self._is_resting() else nullcontext()
         with self.running(is_train=is_train) as encoder, gradients:
-            encodings: list[Encoding] = encoder(passages, self.budget)
+            encodings: list[Encoding] = encoder(passages, self.budget(is_train=is_train))
         return encodings
 
     def share(self, passages: Sequence[Tokens], *, is_train: bool) -> list[Encoding]:

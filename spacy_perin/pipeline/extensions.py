@@ -14,6 +14,7 @@ from spacy.tokens import Doc, Span
 
 from spacy_perin.errors import GraphError, PipelineError
 from spacy_perin.graph import Graph, union
+from spacy_perin.pipeline.collector import collector_paused
 
 FORMAT_VERSION = 1
 STORAGE = "graph_data"
@@ -102,10 +103,12 @@ def pick(found: Mapping[str, T], keys: tuple[str, ...]) -> T | None:
     return next((found[name] for name in names if name in found), None)
 
 
+@collector_paused()
 def first_graph(text: Doc | Span) -> Graph | None:
     return next((graph for _, graph in _graphs(text)), None)
 
 
+@collector_paused()
 def all_graphs(text: Doc | Span) -> dict[str, Graph]:
     return dict(_graphs(text))
 

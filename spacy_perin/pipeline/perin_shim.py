@@ -80,9 +80,9 @@ class PerinShim(ModuleShim[Perin]):
     def learn(self, lessons: Sequence[Lesson], features: Features) -> float:
         """Add to the gradients. Returns the sum of the tasks' losses."""
         sentences, targets = zip(*lessons, strict=True)
-        encodings = features(sentences)
+        encodings, budget = features(sentences), self.budget(is_train=True)
         with self.running(is_train=True) as module:
-            losses = task_losses(module, sentences, encodings, targets, self.loss, self.budget)
+            losses = task_losses(module, sentences, encodings, targets, self.loss, budget)
         stacked = total = torch.stack(losses)
         if self.loss.gradnorm:
             module.gradnorm.observe(stacked.detach(), len(lessons))
@@ -98,7 +98,7 @@ class PerinShim(ModuleShim[Perin]):
         self, passages: Sequence[Tokens], features: Features, framework: Framework
     ) -> list[Graph]:
         graphs: dict[int, Graph] = {}
-        for group in by_length([len(passage) for passage in passages], self.budget):
+        for group in by_length([len(passage) for passage in passages], self.budget(is_train=False)):
             batch = [passages[i] for i in group]
             encodings = features(batch)
             with self.running(is_train=False) as module:

@@ -15,24 +15,22 @@ from spacy_perin.network import weights
 from spacy_perin.network.am import AmNetwork
 from spacy_perin.network.encoder import Encoder
 from spacy_perin.network.perin import Perin
-from spacy_perin.network.precision import (
-    Precision,
-    attention_kernels,
-    autocast,
-    bfloat16_twin,
-    uses_bfloat16,
-)
+from spacy_perin.network.precision import Precision, attention_kernels, inference_twin, resolve
 from spacy_perin.pipeline.optimizer import GroupedAdamW, Role
 
 ModuleT = TypeVar("ModuleT", Encoder, Perin, AmNetwork)
 
-_PADDED_SIZE = {"cpu": 1024, "cuda": 16384}
+_GPU_BUDGET = 16384
+_TRAINING_BUDGET = 1024
+_INFERENCE_BUDGET = 384
+"""Small enough for a layer's input and output to stay in a processor's cache."""
 
 
 class ModuleShim(Shim, Generic[ModuleT]):
-    """The module is trained and saved in float32, whatever precision it runs in.
+    """The module is held and trained in float32, whatever precision it runs in.
 
     It is saved as safetensors with its own shape, so loading needs neither config nor network.
+    Weights that came as int8 are saved as int8 until training changes them.
     """
 
     kind: type[ModuleT]
@@ -44,7 +42,8 @@ class ModuleShim(Shim, Generic[ModuleT]):
         self.precision = precision
         self.device: torch.device = get_torch_default_device()
         self.optimizer: Optimizer | None = None
-        self._twin: ModuleT | None = None
+        self.is_quantized = False
+        self._twin: tuple[Precision, ModuleT] | None = None
 
     @property
     def is_loaded(self) -> bool:
@@ -60,34 +59,41 @@ class ModuleShim(Shim, Generic[ModuleT]):
 
         return self._model
 
-    @property
-    def budget(self) -> int:
+    def budget(self, *, is_train: bool) -> int:
         """How many padded subwords or tokens go through the module at once."""
-        return _PADDED_SIZE.get(self.device.type, _PADDED_SIZE["cpu"])
+        if self.device.type != "cpu":
+            return _GPU_BUDGET
+        return _TRAINING_BUDGET if is_train else _INFERENCE_BUDGET
 
     def hold(self, module: ModuleT) -> None:
         self._model = module.to(self.device)
         self._twin = self.optimizer = None
+        self.is_quantized = False
 
     @contextmanager
     def running(self, *, is_train: bool) -> Iterator[ModuleT]:
         """The module, in the right mode and precision."""
         _guard_forks()
         module = self.module
-        if not is_train and uses_bfloat16(self.precision, self.device):
-            module = self._twin = self._twin or bfloat16_twin(module)
+        precision = resolve(
+            self.precision, self.device, is_train=is_train, is_quantized=self.is_quantized
+        )
+        if not is_train and precision != "float32":
+            if self._twin is None or self._twin[0] != precision:
+                self._twin = precision, inference_twin(module, precision)
+            module = self._twin[1]
         elif module.training != is_train:
             module.train(is_train)
         with (
             torch.inference_mode(not is_train),
-            autocast(self.precision, self.device),
+            torch.autocast(self.device.type, torch.bfloat16, enabled=precision == "bfloat16"),
             attention_kernels(self.device, is_train=is_train),
         ):
             yield module
 
     def step(self, optimizer: Optimizer, role: Role, parameters: Sequence[nn.Parameter]) -> None:
         """Apply the gradients and clear them."""
-        self.optimizer, self._twin = optimizer, None
+        self.optimizer, self._twin, self.is_quantized = optimizer, None, False
         if isinstance(optimizer, GroupedAdamW):
             optimizer.group(role, parameters).step()
             return
@@ -103,14 +109,17 @@ class ModuleShim(Shim, Generic[ModuleT]):
             torch.device("cuda", device_id) if device_type == "gpu" else torch.device("cpu")
         )
         if self.is_loaded:
-            self.hold(self.module)
+            self.module.to(self.device)
+            self._twin = self.optimizer = None
 
     def to_bytes(self) -> bytes:
-        return weights.dumps(self.module) if self.is_loaded else b""
+        return weights.dumps(self.module, int8=self.is_quantized) if self.is_loaded else b""
 
     def from_bytes(self, data: bytes) -> Self:
         if data:
-            self.hold(weights.loads(self.kind, data))
+            module, is_quantized = weights.loads(self.kind, data)
+            self.hold(module)
+            self.is_quantized = is_quantized
         return self
 
     def __getstate__(self) -> dict[str, Any]:

@@ -4,16 +4,19 @@ Stock listeners, such as a tagger's, read the last layer from the usual `Transfo
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc
 from spacy_transformers.data_classes import TransformerData, WordpieceBatch
-from thinc.api import Model, Ragged, torch2xp, xp2torch
+from thinc.api import Model, Ops, Ragged, torch2xp, xp2torch
+from torch import Tensor
 from transformers.utils.generic import ModelOutput
 
 from spacy_perin.network.encoder import Encoding
@@ -23,23 +26,100 @@ from spacy_perin.text import Tokens
 
 Placed = list[tuple[Tokens, int]]
 """Passages, each with the offset of its sentence in the Doc."""
+Layers = dict[tuple[str, ...], Encoding]
+"""Encodings by the words of their passages."""
+
+
+@dataclass
+class _Pass:
+    """The encoder's pass over a batch of Docs. It runs when its output is first asked for.
+
+    texts: each Doc's passages, and the starts and lengths of its tokens.
+    """
+
+    encoder: EncoderShim
+    ops: Ops
+    texts: list[tuple[Placed, NDArray[Any]]]
+    is_train: bool = False
+    last_layers: list[Tensor] = field(default_factory=list)
+
+    @cached_property
+    def outputs(self) -> list[tuple[TransformerData, Layers]]:
+        distinct = {passage.forms: passage for parts, _ in self.texts for passage, _ in parts}
+        shared = self.encoder.share(list(distinct.values()), is_train=self.is_train)
+        encodings = dict(zip(distinct, shared, strict=True))
+        return [
+            (
+                self._output(parts, offsets, [encodings[passage.forms] for passage, _ in parts]),
+                {passage.forms: encodings[passage.forms] for passage, _ in parts},
+            )
+            for parts, offsets in self.texts
+        ]
+
+    def _output(self, parts: Placed, offsets: NDArray[Any], own: list[Encoding]) -> TransformerData:
+        if not len(offsets):
+            return TransformerData.empty()
+        shim = self.encoder
+        rows = [encoding.layers[:, -1] for encoding in own if len(encoding.layers)]
+        # Stock listeners need a row even for a Doc without subwords.
+        last = torch.cat(rows or [torch.zeros(1, shim.module.width, device=shim.device)])[None]
+        if self.is_train:
+            self.last_layers.append(last)
+        output = ModelOutput(last_hidden_state=torch2xp(last.detach(), ops=self.ops))
+        return TransformerData(_wordpieces(own, shim), output, _alignment(offsets, parts, own))
 
 
 class LayeredData(TransformerData):
-    """Also has every layer of each passage, by its words. These are never copied or saved."""
+    """Its fields are computed when they are first read.
 
-    encoder: EncoderShim
-    layers: dict[tuple[str, ...], Encoding]
+    A parser that is the only listener never reads them: it encodes a few sentences at a time, so
+    that a Doc of any length holds no tensors.
+    """
+
+    def __init__(self, shared: _Pass, index: int) -> None:
+        self.encoder = shared.encoder
+        self._pass, self._index, self._is_released = shared, index, False
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in TransformerData.__dataclass_fields__:
+            raise AttributeError(name)
+        self._fill()
+        if self._is_released:
+            self.release()
+        return vars(self)[name]
+
+    def _fill(self) -> None:
+        self.__dict__.update(vars(self._pass.outputs[self._index][0]))
+
+    def layers(self, *, encode: bool) -> Layers:
+        """Every layer of each passage, if the pass has run or `encode` makes it."""
+        return self._pass.outputs[self._index][1] if encode or "outputs" in vars(self._pass) else {}
+
+    def release(self, *, keep_fields: bool = False) -> None:
+        """Free all tensors but the fields, if they have been read or are to be kept."""
+        if keep_fields:
+            self._fill()
+        self._pass = _Pass(self.encoder, self._pass.ops, [self._pass.texts[self._index]])
+        self._index, self._is_released = 0, True
+
+    def plain(self) -> TransformerData:
+        """What is copied and saved: nothing, if only parsers have used it."""
+        if self._is_released and "align" not in vars(self):
+            return TransformerData.empty()
+        return TransformerData(self.wordpieces, self.model_output, self.align)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.plain().to_dict()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return TransformerData, (self.wordpieces, self.model_output, self.align)
+        return TransformerData, tuple(vars(self.plain()).values())
 
 
 @dataclass
 class Batch:
     """The part of `FullTransformerBatch` that the `transformer` component uses."""
 
-    doc_data: list[TransformerData]
+    doc_data: list[LayeredData]
 
     def unsplit_by_doc(self, arrays: list[list[Any]]) -> list[Any]:
         return [tensors[0] for tensors in arrays]
@@ -58,33 +138,18 @@ def encoder_of(model: Model[Any, Any]) -> EncoderShim:
 def forward(
     model: Model[Any, Any], docs: list[Doc], is_train: bool
 ) -> tuple[Batch, Callable[[list[Any]], list[Doc]]]:
-    shim = encoder_of(model)
     placed = [[(p, s.start_char) for s in sentences(doc) for p in passages(s.text)] for doc in docs]
-    distinct = {passage.forms: passage for parts in placed for passage, _ in parts}
-    encodings = dict(
-        zip(distinct, shim.share(list(distinct.values()), is_train=is_train), strict=True)
-    )
-    data, last_layers = [], []
-    for doc, parts in zip(docs, placed, strict=True):
-        if not len(doc):
-            data.append(TransformerData.empty())
-            continue
-        own = [encodings[passage.forms] for passage, _ in parts]
-        rows = [encoding.layers[:, -1] for encoding in own if len(encoding.layers)]
-        # Stock listeners need a row even for a Doc without subwords.
-        last = torch.cat(rows or [torch.zeros(1, shim.module.width, device=shim.device)])[None]
-        last_layers.append(last)
-        output = ModelOutput(last_hidden_state=torch2xp(last.detach(), ops=model.ops))
-        layered = LayeredData(_wordpieces(own, shim), output, _alignment(doc, parts, own))
-        layered.encoder = shim
-        layered.layers = {passage.forms: encodings[passage.forms] for passage, _ in parts}
-        data.append(layered)
+    texts = [(parts, doc.to_array([IDX, LENGTH])) for parts, doc in zip(placed, docs, strict=True)]
+    shared = _Pass(encoder_of(model), model.ops, texts, is_train)
+    data = [LayeredData(shared, i) for i in range(len(docs))]
+    if is_train and data:
+        data[0].layers(encode=True)
 
     def backprop(d_last_layers: list[Any]) -> list[Doc]:
-        for last, gradient in zip(last_layers, d_last_layers, strict=False):
+        for last, gradient in zip(shared.last_layers, d_last_layers, strict=False):
             if last.requires_grad:
                 last.backward(xp2torch(gradient, device=last.device))
-        shim.backward()
+        shared.encoder.backward()
         return docs
 
     return Batch(data), backprop
@@ -101,12 +166,12 @@ def _wordpieces(encodings: Sequence[Encoding], shim: EncoderShim) -> WordpieceBa
     )
 
 
-def _alignment(doc: Doc, parts: Placed, encodings: Sequence[Encoding]) -> Ragged:
+def _alignment(offsets: NDArray[Any], parts: Placed, encodings: Sequence[Encoding]) -> Ragged:
     """Each spaCy token gets the subwords of every parser token that it overlaps."""
     counts = [len(ids) for encoding in encodings for ids in encoding.pieces]
     starts = np.repeat([offset + i for tokens, offset in parts for i in tokens.starts], counts)
     ends = np.repeat([offset + i for tokens, offset in parts for i in tokens.ends], counts)
-    begins, sizes = doc.to_array([IDX, LENGTH]).astype(np.int64).T
+    begins, sizes = offsets.astype(np.int64).T
     first = ends.searchsorted(begins, "right")
     lengths = starts.searchsorted(begins + sizes) - first
     indices = np.arange(lengths.sum()) + np.repeat(first - lengths.cumsum() + lengths, lengths)

@@ -150,7 +150,7 @@ def test_int8_weights_are_close_and_a_quarter_of_the_size(tiny_encoder):
     encoder = Encoder.pretrained(str(tiny_encoder), wide, 6)
     data = weights.dumps(encoder, int8=True)
     assert len(data) < 0.4 * len(weights.dumps(encoder))
-    for name, tensor in weights.loads(Encoder, data).state_dict().items():
+    for name, tensor in weights.loads(Encoder, data)[0].state_dict().items():
         original = encoder.state_dict()[name]
         assert (tensor - original).abs().max() <= original.abs().max() / 250
 
@@ -168,7 +168,7 @@ def test_a_batch_gives_the_layers_of_the_plain_transformer(tiny_encoder, tmp_pat
     texts = ["the cat and the dog", "not", "a b"]
     inputs = [torch.tensor([tokenizer.encode(text)]) for text in texts]
     states = [plain(ids, output_hidden_states=True).hidden_states[1:] for ids in inputs]
-    encoder = weights.loads(Encoder, weights.dumps(Encoder.pretrained(str(tmp_path), {}, 6)))
+    encoder, _ = weights.loads(Encoder, weights.dumps(Encoder.pretrained(str(tmp_path), {}, 6)))
     encodings = encoder.eval()([tokenize(text) for text in texts], 1000)
     for encoding, own in zip(encodings, states, strict=True):
         expected = torch.stack(own, 2)[0, 1:-1]

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import spacy_perin
 from spacy_perin import Graph, PipelineError
 from spacy_perin.metrics import score_pairs
+from spacy_perin.network.encoder import Encoder
 from spacy_perin.pipeline import bundled
 
 TEXTS = ["Kim wants to buy a bike. It must be red.", "Anna visited Paris.", "", "The dog barked."]
@@ -98,11 +99,36 @@ def test_a_graph_does_not_depend_on_its_batch_or_tokenizer(nlp):
     assert nlp(merged)._.graph == docs[1]._.graph
 
 
-@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+@pytest.mark.parametrize("precision", ["float32", "bfloat16", "int8"])
 def test_each_precision_gives_the_same_graphs(nlp, precision):
     other = spacy.blank("en")
     other.add_pipe("semantic_graph", config={"precision": precision})
     assert [other(text)._.graph for text in TEXTS] == [nlp(text)._.graph for text in TEXTS]
+
+
+def test_int8_scores_do_not_depend_on_the_batch(gold_file):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("semantic_graph", config={"precision": "int8"})
+    texts = [graph.input for graph in spacy_perin.read(gold_file)] + TEXTS
+
+    def scores(docs):
+        return [node.score for doc in docs for node in doc._.graph.nodes]
+
+    assert scores(nlp.pipe(texts)) == pytest.approx(scores(map(nlp, texts)), abs=2e-4)
+
+
+def test_bundled_parsers_share_one_pass_also_after_saving(nlp, tmp_path, monkeypatch):
+    both = spacy_perin.load()
+    both.add_pipe("semantic_graph", name="again", config={"key": "again"})
+    both.to_disk(tmp_path / "model")
+    expected = [nlp(text)._.graph for text in TEXTS]
+    encoded, forward = [], Encoder.forward
+    monkeypatch.setattr(Encoder, "forward", lambda *args: encoded.extend(args[1]) or forward(*args))
+    for pipeline in (both, spacy.load(tmp_path / "model")):
+        encoded.clear()
+        graphs = [doc._.graphs for doc in pipeline.pipe(TEXTS, batch_size=3)]
+        assert [own["again"] for own in graphs] == [own["eds"] for own in graphs] == expected
+        assert len(encoded) == 4
 
 
 def test_it_saves_and_pickles_before_first_use(nlp, tmp_path, monkeypatch):
@@ -114,6 +140,7 @@ def test_it_saves_and_pickles_before_first_use(nlp, tmp_path, monkeypatch):
     data = spacy_perin.load().to_bytes()
     expected = nlp(TEXTS[0])._.graph
     monkeypatch.setattr(bundled, "FOLDER", tmp_path)  # a saved pipeline has its own weights
+    (tmp_path / "encoder.safetensors").write_bytes(b"those of another release")
     copies += [spacy.load(tmp_path / "model"), spacy_perin.load().from_bytes(data)]
     assert [copy(TEXTS[0])._.graph for copy in copies] == [expected] * 3
 

@@ -1,4 +1,5 @@
 import copy
+import gc
 
 import pytest
 import spacy
@@ -164,7 +165,34 @@ def test_two_parsers_share_one_pass_and_leave_no_layers(trained):
     assert list(doc._.graphs) == ["eds", "again"]
     assert doc._.graphs["again"] == doc._.graph
     assert len(passes) == 1
-    assert doc._.trf_data.layers == {}
+    assert doc._.trf_data.layers(encode=False) == {}
+
+
+def test_a_doc_keeps_no_tensors_until_they_are_asked_for(trained):
+    def n_tensors():
+        gc.collect()
+        return sum(type(it) is torch.Tensor for it in gc.get_objects())
+
+    text = "Mira paints boats. " * 50
+    with trained.select_pipes(enable="transformer"):
+        expected = trained(text).copy()._.trf_data.tensors[0]
+    trained(text)
+    before = n_tensors()
+    doc = trained(text)
+    assert n_tensors() == before
+    assert not doc.copy()._.trf_data.tensors
+    assert (doc._.trf_data.tensors[0] == expected).all()
+    restored = spacy.tokens.Doc(doc.vocab).from_bytes(doc.to_bytes())
+    assert (restored._.trf_data.tensors[0] == expected).all()
+
+
+def test_a_later_stock_listener_shares_the_parsers_pass(build):
+    nlp, _ = build(after=["tagger"])
+    passes = []
+    encoder_of(nlp).register_forward_hook(lambda *_: passes.append(1))
+    docs = list(nlp.pipe(["Owls hunt.", "Mira paints boats."]))
+    assert len(passes) == 1
+    assert [doc._.trf_data.layers(encode=False) for doc in docs] == [{}, {}]
 
 
 def test_a_missing_transformer_is_an_error(trained):
