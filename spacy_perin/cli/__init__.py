@@ -15,6 +15,7 @@ from spacy_perin.cli import (
     evaluate,
     inspect,
     parse,
+    parse_corpus,
     render,
     resume,
     score,
@@ -32,6 +33,7 @@ app = typer.Typer(
 )
 for command in (
     parse.parse,
+    parse_corpus.parse_corpus,
     score.score,
     evaluate.evaluate,
     convert.convert,

@@ -12,6 +12,9 @@ FrameworkName = Annotated[
     str | None,
     typer.Option("--framework", help="Which bundled model, or which of a pipeline's parsers."),
 ]
+ModelName = Annotated[str | None, typer.Option(help="A trained pipeline's folder or name.")]
+Lines = Annotated[bool, typer.Option("--lines", help="Each line is one sentence.")]
+Scores = Annotated[bool, typer.Option("--scores", help="Write confidences to MRP.")]
 
 
 def progress(items: Iterable[T]) -> Iterable[T]:

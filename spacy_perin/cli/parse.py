@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from spacy_perin import formats
-from spacy_perin.cli._shared import FrameworkName, GpuId, progress
+from spacy_perin.cli._shared import FrameworkName, GpuId, Lines, ModelName, Scores, progress
 from spacy_perin.cli.convert import print_losses
 from spacy_perin.errors import FormatError
 from spacy_perin.graph import Graph
@@ -21,10 +21,10 @@ def parse(
     ] = "-",
     output: Annotated[str, typer.Option("--output", "-o", help="Where the graphs go.")] = "-",
     framework: FrameworkName = None,
-    model: Annotated[str | None, typer.Option(help="A trained pipeline's folder or name.")] = None,
+    model: ModelName = None,
     format: Annotated[str | None, typer.Option(help="By default that of the suffix.")] = None,
-    lines: Annotated[bool, typer.Option("--lines", help="Each line is one sentence.")] = False,
-    scores: Annotated[bool, typer.Option("--scores", help="Write confidences to MRP.")] = False,
+    lines: Lines = False,
+    scores: Scores = False,
     gpu_id: GpuId = -1,
 ) -> None:
     """Parse text, or the inputs of a graph file, into one graph for each sentence.
@@ -33,7 +33,6 @@ def parse(
     """
     if source != "-":
         os.stat(source)  # a wrong name is reported before the model loads
-    is_text = lines or formats.format_of(source) is None
     if (
         output != "-"
         and source != "-"
@@ -43,15 +42,11 @@ def parse(
         raise FormatError("the output would replace the input; give it another name", output)
 
     def graphs() -> Iterator[Graph]:
-        from spacy_perin.pipeline.streams import Parser, load_pipeline
+        from spacy_perin.pipeline.streams import Parser, load_pipeline, with_scores
 
         nlp = load_pipeline(model or framework or "eds", gpu_id)
         parser = Parser(nlp, framework, eager=source == "-" and sys.stdin.isatty())
-        if is_text:
-            text = (line for _, line in formats.read_lines(source))
-            yield from parser.lines(text) if lines else parser.text(text)
-        else:
-            yield from (graph for _, graph in parser.graphs(formats.read(source)))
+        parsed = parser.files([source], lines=lines)
+        yield from map(with_scores, parsed) if scores else parsed
 
-    parsed = (Graph.from_mrp(g.to_mrp(scores=True)) if scores else g for g in graphs())
-    print_losses(formats.write(progress(parsed), output, format))
+    print_losses(formats.write(progress(graphs()), output, format))

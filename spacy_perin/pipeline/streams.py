@@ -1,13 +1,14 @@
 """Parse any amount of text in constant memory, one graph for each sentence."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count, tee
+from itertools import count, takewhile, tee
 from pathlib import Path
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_perin import formats
 from spacy_perin.coding import Calibration
 from spacy_perin.errors import GraphError, PipelineError
 from spacy_perin.frameworks import frameworks
@@ -36,10 +37,20 @@ class Parser:
         self.component = pipes[0]
         self.key = self.component.key
 
+    def files(self, sources: Iterable[str], *, lines: bool = False) -> Iterator[Graph]:
+        """Graph files, known by their suffix, and text, whose sentences are numbered throughout."""
+        numbers = count(1)
+        for source in sources:
+            if lines or formats.format_of(source) is None:
+                text = (line for _, line in formats.read_lines(source))
+                yield from _numbered(self.lines(text) if lines else self.text(text), numbers)
+            else:
+                yield from (graph for _, graph in self.graphs(formats.read(source)))
+
     def text(self, lines: Iterable[str]) -> Iterator[Graph]:
         """Running text. A blank line ends a sentence; other line breaks are spaces."""
         docs = self._pipe(map(self.nlp.make_doc, self._paragraphs(lines)))
-        return _numbered(sentence._.graphs[self.key] for doc in docs for sentence in doc.sents)
+        return _numbered(graph for doc in docs for graph in self._graphs_of(doc))
 
     def lines(self, lines: Iterable[str]) -> Iterator[Graph]:
         """One sentence on each line that is not blank."""
@@ -57,6 +68,9 @@ class Parser:
         """Fit the scores of nodes and edges to how often they are right on held-out graphs."""
         self.component.calibration = Calibration()
         self.component.calibration = Calibration.fit(self.graphs(gold))
+
+    def _graphs_of(self, doc: Doc) -> Iterator[Graph]:
+        return (sentence._.graphs[self.key] for sentence in doc.sents)
 
     def _sentences(self, texts: Iterable[str]) -> Iterator[Graph]:
         docs = (one_sentence(self.nlp, self._within_limit(text)) for text in texts)
@@ -101,6 +115,33 @@ class Parser:
             yield text
 
 
+class Splitter(Parser):
+    """Gives the graphs of a `Parser` with their ids and inputs, but unparsed.
+
+    Of the pipeline, it leaves enabled only the components that may set sentence boundaries.
+    """
+
+    def __init__(self, nlp: Language, framework: str | None = None) -> None:
+        super().__init__(nlp, framework)
+        names = list(
+            takewhile(lambda it: not isinstance(nlp.get_pipe(it), SemanticGraph), nlp.pipe_names)
+        )
+        if names and nlp.get_pipe_meta(names[-1]).factory == "transformer":
+            names.pop()
+        nlp.select_pipes(disable=nlp.pipe_names[len(names) :])
+
+    def _graphs_of(self, doc: Doc) -> Iterator[Graph]:
+        return self._sentences(sentence.text for sentence in sentences(doc))
+
+    def _sentences(self, texts: Iterable[str]) -> Iterator[Graph]:
+        return (Graph(id="", input=self._within_limit(text)) for text in texts)
+
+
+def with_scores(graph: Graph) -> Graph:
+    """A copy whose scores are fields, so that they are written."""
+    return Graph.from_mrp(graph.to_mrp(scores=True))
+
+
 def load_pipeline(model: str, gpu_id: int = -1) -> Language:
     """`model` is a folder, an installed pipeline, or the framework of a bundled model."""
     if gpu_id >= 0:
@@ -125,7 +166,7 @@ def _input(graph: Graph) -> str:
     return graph.input
 
 
-def _numbered(graphs: Iterable[Graph]) -> Iterator[Graph]:
-    for number, graph in zip(count(1), graphs):
+def _numbered(graphs: Iterable[Graph], numbers: Iterator[int] | None = None) -> Iterator[Graph]:
+    for graph, number in zip(graphs, numbers or count(1), strict=False):
         graph.id = str(number)
         yield graph
