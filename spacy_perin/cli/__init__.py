@@ -21,6 +21,7 @@ from spacy_perin.cli import (
     score,
     search,
     serve,
+    train,
 )
 from spacy_perin.errors import PerinError
 
@@ -41,13 +42,17 @@ for command in (
     search.search,
     render.render,
     serve.serve,
+    train.train,
     resume.resume,
     calibrate.calibrate,
 ):
     # Without these, summaries would be cut short and examples would be wrapped.
     text = command.__doc__ or ""
     summary = text.partition("\n")[0]
-    app.command(short_help=summary, help=text.replace("Example:", "\b\n    Example:"))(command)
+    text = text.replace("Example:", "\b\n    Example:")
+    overrides = {"allow_extra_args": True, "ignore_unknown_options": True}
+    settings = overrides if command is train.train else None
+    app.command(short_help=summary, help=text, context_settings=settings)(command)
 app.add_typer(am.app, name="am", short_help=am.app.info.help)
 
 

@@ -33,7 +33,7 @@ class AnchorHead(nn.Module):
         """The loss of each cell, and the mask of the cells that count; both (B, N, cells)."""
 
     @abstractmethod
-    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Decoded:
+    def decode(self, logits: Tensor, token_mask: Tensor) -> Decoded:
         """The anchored tokens of each query, (B, Q, T), and their probability, (B, Q)."""
 
 
@@ -55,7 +55,7 @@ class TokenAnchors(AnchorHead):
         )
         return losses, token_mask[:, None].expand_as(losses)
 
-    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Decoded:
+    def decode(self, logits: Tensor, token_mask: Tensor) -> Decoded:
         logits = logits[..., 0].masked_fill(~token_mask[:, None], -torch.inf)
         chosen = logits >= (0 if self.may_be_empty else logits.amax(2, keepdim=True).clamp(max=0))
         return chosen, torch.where(chosen, logits, -logits).sigmoid().prod(2)
@@ -71,15 +71,14 @@ class PointerAnchors(AnchorHead):
         losses = -(_pointers(logits, token_mask) * _ends(gold)).sum(3)
         return losses, gold.any(2, keepdim=True).expand_as(losses)
 
-    def decode(self, logits: Tensor, query_tokens: Tensor, token_mask: Tensor) -> Decoded:
+    def decode(self, logits: Tensor, token_mask: Tensor) -> Decoded:
+        """The likeliest span. It need not hold the query's token: that may serve a crowded one."""
         positions = torch.arange(logits.shape[2], device=logits.device)
-        own = query_tokens[..., None]
         firsts, lasts = _pointers(logits, token_mask).unbind(2)
-        first = firsts.masked_fill(positions > own, -torch.inf).max(2, keepdim=True)
-        outside = (positions < own) | ~token_mask[:, None]
-        last = lasts.masked_fill(outside, -torch.inf).max(2, keepdim=True)
-        chosen = (positions >= first.indices) & (positions <= last.indices)
-        return chosen, (first.values + last.values)[..., 0].exp()
+        earlier = firsts.cummax(2)
+        best = (earlier.values + lasts).max(2, keepdim=True)
+        first = earlier.indices.gather(2, best.indices)
+        return (positions >= first) & (positions <= best.indices), best.values[..., 0].exp()
 
 
 def _pointers(logits: Tensor, token_mask: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""A pretrained transformer that gives all its layers, for sentences of any length."""
+"""A pretrained transformer that gives its layers, for sentences of any length."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +32,11 @@ class Encoder(nn.Module):
     """A BERT-like transformer with its subword vocabulary."""
 
     def __init__(
-        self, transformer: hub.Transformer, tokenizer: Tokenizer, max_token_pieces: int
+        self,
+        transformer: hub.Transformer,
+        tokenizer: Tokenizer,
+        max_token_pieces: int,
+        output_layers: int | None,
     ) -> None:
         super().__init__()
         tokenizer.no_padding()
@@ -41,7 +45,8 @@ class Encoder(nn.Module):
         self.tokenizer = tokenizer
         self.max_token_pieces = max_token_pieces
         self.width: int = transformer.config["hidden_size"]
-        self.n_layers: int = transformer.config["num_hidden_layers"]
+        depth = transformer.config["num_hidden_layers"]
+        self.n_layers: int = min(output_layers or depth, depth)
         probe = tokenizer.encode("a")
         content = np.flatnonzero(np.logical_not(probe.special_tokens_mask))
         self._opening, self._closing = probe.ids[: content[0]], probe.ids[content[-1] + 1 :]
@@ -51,21 +56,33 @@ class Encoder(nn.Module):
         self.read_only = (tokenizer, self._cache)
 
     @classmethod
-    def pretrained(cls, name: str, overrides: dict[str, Any], max_token_pieces: int) -> "Encoder":
-        return cls(*hub.download(name, overrides), max_token_pieces)
+    def pretrained(
+        cls,
+        name: str,
+        overrides: dict[str, Any],
+        max_token_pieces: int,
+        output_layers: int | None = None,
+    ) -> "Encoder":
+        return cls(*hub.download(name, overrides), max_token_pieces, output_layers)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "config": self.transformer.config,
             "tokenizer": self.tokenizer.to_str(),
             "max_token_pieces": self.max_token_pieces,
+            "output_layers": self.n_layers,
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Encoder":
         """An encoder of the saved shape, whose weights are still to be loaded."""
         tokenizer = Tokenizer.from_str(data["tokenizer"])
-        return cls(hub.build(data["config"]), tokenizer, data["max_token_pieces"])
+        return cls(
+            hub.build(data["config"]),
+            tokenizer,
+            data["max_token_pieces"],
+            data.get("output_layers"),
+        )
 
     def freeze_embeddings(self) -> None:
         self.transformer.embeddings.requires_grad_(False)
@@ -115,7 +132,8 @@ class Encoder(nn.Module):
         rows = [self._opening + ids + self._closing for ids in windows]
         lengths = [len(row) for row in rows]
         ids = torch.from_numpy(np.concatenate(rows)).to(device)
-        layers = torch.stack(self.transformer(ids, Packing(lengths, device)), 1).float()
+        states = self.transformer(ids, Packing(lengths, device))
+        layers = torch.stack(states[-self.n_layers :], 1).float()
         first = len(self._opening)
         parts = zip(layers.split(lengths), windows, strict=True)
         return [own[first : first + len(window)] for own, window in parts]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from spacy_perin.network import peers
+
 _DECAY = 0.9
 _LEAST_WEIGHT = 1e-4
 
@@ -46,9 +48,10 @@ class GradNorm(nn.Module):
         if self.steps % interval == 0:
             for norm, loss in zip(self.norms, losses, strict=True):
                 gradients = torch.autograd.grad(loss, shared, retain_graph=True)
+                peers.add_up(gradients)
                 norm.copy_(nn.utils.get_total_norm(gradients))
         self.steps += 1
-        progress = torch.stack(list(losses)).detach() / self.first_losses.clamp(min=1e-8)
+        progress = peers.total(torch.stack(list(losses))) / self.first_losses.clamp(min=1e-8)
         weighted = self.weights * self.norms
         target = weighted.detach().mean() * (progress / progress.mean().clamp(min=1e-8)) ** alpha
         torch.autograd.backward((weighted - target).abs().sum())

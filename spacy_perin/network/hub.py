@@ -42,7 +42,7 @@ def download(name: str, overrides: dict[str, Any]) -> tuple[Transformer, Tokeniz
     if not Bert.fits(config := _config(model)):
         return PaddedTransformer(model), tokenizer
     bert = Bert(config)
-    bert.load_state_dict(_without_pooler(model).state_dict())
+    bert.load_state_dict(_without_pooler(model).state_dict(), assign=True)
     return bert, tokenizer
 
 

@@ -9,6 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from spacy_perin.coding import Target
 from spacy_perin.coding.targets import UNKNOWN
+from spacy_perin.network import peers
 from spacy_perin.network.batching import by_length, pad, take
 from spacy_perin.network.encoder import Encoding
 from spacy_perin.network.gold import Gold
@@ -30,26 +31,30 @@ def task_losses(
     targets: Sequence[Target],
     settings: LossSettings,
     budget: int,
+    weight: int = 1,
 ) -> list[Tensor]:
     """One loss for each of `network.tasks`, averaged over the whole batch.
 
-    The batch runs in groups of at most `budget` padded tokens.
+    The batch runs in groups of at most `budget` padded tokens. With several processes, these
+    sentences are one's share with its `weight`, and the processes' losses add up to the batch's.
     """
     parts: dict[str, list[Cells]] = {task: [] for task in network.tasks}
     for group in by_length([len(sentence) for sentence in sentences], budget):
         queries = network([sentences[i] for i in group], [encodings[i] for i in group])
         for task, cells in _cells(network, queries, [targets[i] for i in group], settings).items():
             parts[task].append(cells)
-    n_nodes = max(sum(map(len, targets)), len(targets))
-    losses = []
-    for part in parts.values():
-        total = torch.stack([torch.where(mask, loss, 0).sum() for loss, mask in part]).sum()
-        if settings.average == "nodes":
-            losses.append(total / n_nodes)
-        else:
-            count = torch.stack([mask.sum() for _, mask in part]).sum().clamp(min=1)
-            losses.append(total / count * (n_nodes / len(targets) / network.mean_nodes))
-    return losses
+    totals = [
+        torch.stack([torch.where(mask, loss, 0).sum() for loss, mask in part]).sum()
+        for part in parts.values()
+    ]
+    counts = [sum(int(mask.sum()) for _, mask in part) for part in parts.values()]
+    sizes = [len(targets), sum(map(len, targets)), *counts]
+    n_sentences, n_nodes, *n_cells = peers.total(weight * torch.tensor(sizes)).tolist()
+    n_nodes = max(n_nodes, n_sentences)
+    if settings.average == "nodes":
+        return [weight * total / n_nodes for total in totals]
+    scale = weight * n_nodes / n_sentences / network.mean_nodes
+    return [scale * total / max(n, 1) for total, n in zip(totals, n_cells, strict=True)]
 
 
 def label_loss(log_probabilities: Tensor, right: Tensor, settings: LossSettings) -> Tensor:
@@ -84,7 +89,8 @@ def _cells(
     gold = Gold.of(targets, network.inventory, queries.mask.device)
     chosen = match(network, queries, gold, settings)
     mask, chosen = chosen >= 0, chosen.clamp(min=0)
-    nodes, tokens = take(queries.vectors, chosen), take(queries.tokens, chosen)
+    nodes = network.nodes(queries, chosen, [len(target) for target in targets])
+    tokens = take(queries.tokens, chosen)
     presence = network.edge(nodes, nodes, tokens, tokens)[..., 0]
     if any(target.twins for target in targets):
         order = _twin_order(presence, mask, targets, settings)

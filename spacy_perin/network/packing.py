@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
+from operator import mul
 
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
 from spacy_perin.network.batching import length_mask
+from spacy_perin.network.dropout import dropout
 
 
 class Packing:
@@ -20,7 +22,7 @@ class Packing:
     def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
         self.mask = length_mask(lengths, device)
         self.is_ragged = min(lengths) < self.mask.shape[1]
-        self._runs = [(len(list(run)), length) for length, run in groupby(lengths)]
+        self.lengths = lengths
 
     @cached_property
     def _slots(self) -> Tensor:
@@ -42,26 +44,36 @@ class Packing:
         rows = padded.flatten(0, 1)
         return rows.index_select(0, self._slots) if self.is_ragged else rows
 
-    def runs(self, packed: Tensor) -> list[Tensor]:
-        """Neighbouring sequences of one length as views of shape (B, L, ...)."""
-        parts = packed.split_with_sizes([count * length for count, length in self._runs])
-        return [part.unflatten(0, run) for part, run in zip(parts, self._runs, strict=True)]
+    def runs(self, packed: Tensor, counts: list[int]) -> list[Tensor]:
+        """Views of shape (count, L, ...), for runs of sequences that have one length."""
+        lengths = [self.lengths[end - 1] for end in accumulate(counts)]
+        parts = packed.split_with_sizes(list(map(mul, counts, lengths)))
+        return [part.unflatten(0, (n, -1)) for part, n in zip(parts, counts, strict=True)]
 
 
 def attend(
-    query: Tensor, key: Tensor, value: Tensor, queries: Packing, keys: Packing, dropout: float
+    query: Tensor, key: Tensor, value: Tensor, queries: Packing, keys: Packing, rate: float
 ) -> Tensor:
     """Attention within each sequence, on packed rows of shape (R, heads, head width).
 
     Inference on a CPU takes each length by itself, so that not even rounding depends on the batch.
     """
-
-    def apply(inputs: Sequence[Tensor], mask: Tensor | None = None) -> Tensor:
-        query, key, value = (x.transpose(1, 2) for x in inputs)
-        return scaled_dot_product_attention(query, key, value, mask, dropout).transpose(1, 2)
-
-    if query.is_cpu and not query.requires_grad and keys.is_ragged:
-        runs = zip(queries.runs(query), keys.runs(key), keys.runs(value), strict=True)
-        return torch.cat([apply(run).flatten(0, 1) for run in runs])
+    if query.is_cpu and not query.requires_grad and (queries.is_ragged or keys.is_ragged):
+        shapes = zip(queries.lengths, keys.lengths, strict=True)
+        counts = [len(list(run)) for _, run in groupby(shapes)]
+        parts = queries.runs(query, counts), keys.runs(key, counts), keys.runs(value, counts)
+        runs = zip(*parts, strict=True)
+        return torch.cat([_attention(run, None, rate).flatten(0, 1) for run in runs])
     mask = keys.mask[:, None, None] if keys.is_ragged else None
-    return queries.pack(apply([queries.pad(query), keys.pad(key), keys.pad(value)], mask))
+    padded = queries.pad(query), keys.pad(key), keys.pad(value)
+    return queries.pack(_attention(padded, mask, rate))
+
+
+def _attention(inputs: Sequence[Tensor], mask: Tensor | None, rate: float) -> Tensor:
+    query, key, value = (x.transpose(1, 2) for x in inputs)
+    if not (query.is_cpu and query.requires_grad):
+        return scaled_dot_product_attention(query, key, value, mask, rate).transpose(1, 2)
+    # For sequences as short as sentences, the fused kernel's backward pass is slower than this.
+    bias = torch.zeros(1) if mask is None else torch.where(mask, 0.0, -torch.inf)
+    scores = torch.add(bias, query @ key.mT, alpha=query.shape[3] ** -0.5)
+    return (dropout(scores.softmax(3).to(value.dtype), rate) @ value).transpose(1, 2)

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from spacy_perin.coding import Inventory, Priors
 from spacy_perin.coding.alignment import PROPERTY
 from spacy_perin.network.anchors import AnchorHead, PointerAnchors, TokenAnchors
+from spacy_perin.network.batching import take
 from spacy_perin.network.biaffine import Biaffine
 from spacy_perin.network.decoder import DecoderLayer
 from spacy_perin.network.dropout import Dropout
@@ -38,6 +39,7 @@ class Queries:
     anchors: Tensor | None
     mask: Tensor
     token_mask: Tensor
+    memory: tuple[Tensor, Packing]
 
 
 class Perin(ParserNetwork[NetworkSettings, Inventory]):
@@ -68,14 +70,17 @@ class Perin(ParserNetwork[NetworkSettings, Inventory]):
 
         self.mix = LayerMix(n_layers=encoder_layers, width=encoder_width, dropout=s.layer_dropout)
         self.generator = QueryGenerator(s, inventory, encoder_width=encoder_width, width=width)
-        self.decoder = nn.ModuleList(
-            DecoderLayer(
-                width=width,
-                n_heads=s.n_attention_heads,
-                feedforward_width=s.feedforward_width,
-                dropout=s.decoder_dropout,
+        self.decoder, self.node_decoder = (
+            nn.ModuleList(
+                DecoderLayer(
+                    width=width,
+                    n_heads=s.n_attention_heads,
+                    feedforward_width=s.feedforward_width,
+                    dropout=s.decoder_dropout,
+                )
+                for _ in range(n_layers)
             )
-            for _ in range(s.n_layers)
+            for n_layers in (s.n_layers, s.n_node_layers)
         )
         self.label = LabelHead(
             width=width,
@@ -135,4 +140,17 @@ class Perin(ParserNetwork[NetworkSettings, Inventory]):
         own = torch.arange(vectors.shape[1], device=device)[None] // fertility
         anchors = None if self.anchor is None else self.anchor(vectors, tokens.pad(memory), own)
         mask = queries.mask
-        return Queries(vectors, own.expand_as(mask), labels, anchors, mask, tokens.mask)
+        return Queries(
+            vectors, own.expand_as(mask), labels, anchors, mask, tokens.mask, (memory, tokens)
+        )
+
+    def nodes(self, queries: Queries, chosen: Tensor, counts: Sequence[int]) -> Tensor:
+        """The vectors (B, N, width) of the first `counts` of the `chosen` queries, (B, N)."""
+        vectors = take(queries.vectors, chosen)
+        if not self.node_decoder:
+            return vectors
+        packing = Packing([max(count, 1) for count in counts], chosen.device)
+        vectors = packing.pack(vectors)
+        for layer in self.node_decoder:
+            vectors = layer(vectors, packing, *queries.memory)
+        return packing.pad(vectors)

@@ -1,13 +1,11 @@
 """Run matrix products in bfloat16 or int8 where the hardware has instructions for it."""
 
 import copy
-from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from typing import Any, Literal, TypeVar
 
 import torch
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
 ModuleT = TypeVar("ModuleT", bound=nn.Module)
@@ -32,11 +30,6 @@ def resolve(
 
 def _has(instructions: str) -> bool:
     return bool(torch.cpu.get_capabilities().get(instructions))
-
-
-def attention_kernels(device: torch.device, *, is_train: bool) -> AbstractContextManager[Any]:
-    """On a CPU, the fused kernel's backward pass is slow for sequences as short as sentences."""
-    return sdpa_kernel(SDPBackend.MATH) if is_train and device.type == "cpu" else nullcontext()
 
 
 def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:

@@ -27,7 +27,7 @@ def predict(
     accepted = _host(queries.labels.amax(2) > null)
     scores = _host(1 - null.exp())
     if network.anchor is not None and queries.anchors is not None:
-        decoded = network.anchor.decode(queries.anchors, queries.tokens, queries.token_mask)
+        decoded = network.anchor.decode(queries.anchors, queries.token_mask)
         anchors, anchor_scores = map(_host, decoded)
     else:
         anchors = np.zeros((*scores.shape, queries.token_mask.shape[1]), bool)
@@ -47,7 +47,8 @@ def predict(
         )
 
     chosen = pad([selected for selected, _ in selections], null.device)
-    nodes, tokens = take(queries.vectors, chosen), take(queries.tokens, chosen)
+    nodes = network.nodes(queries, chosen, [len(selected) for selected, _ in selections])
+    tokens = take(queries.tokens, chosen)
     rules = take(queries.labels, chosen)[..., 1:].softmax(2)
     labels = rank_rules(rules, first_class=1)
     texts = [rank_rules(head(nodes).float().softmax(2), first_class=0) for head in network.texts]

@@ -11,6 +11,7 @@ class NetworkSettings:
     width: int | None = 256
     fertility: int = 3
     n_layers: int = 2
+    n_node_layers: int = 0
     n_attention_heads: int = 4
     feedforward_width: int = 512
     character_width: int = 0

@@ -14,6 +14,7 @@ from spacy_perin.coding.derivations import TreeInventory, decompose_text, derive
 from spacy_perin.errors import PipelineError
 from spacy_perin.frameworks import Framework
 from spacy_perin.graph import Graph
+from spacy_perin.network import peers
 from spacy_perin.network.am import AmNetwork, AmSettings
 from spacy_perin.network.am_losses import tree_loss
 from spacy_perin.network.am_prediction import predict_trees
@@ -88,6 +89,8 @@ class AmShim(ModuleShim[AmNetwork]):
 
     def learn(self, lessons: Sequence[TreeLesson], features: Features) -> float:
         """Add to the gradients. Returns the loss for each word."""
+        n_words = sum(len(lesson.sentence) for lesson in lessons)
+        lessons, weight = peers.share(lessons, lambda lesson: len(lesson.sentence))
         encodings = features([lesson.tokens for lesson in lessons])
         lengths = [len(lesson.sentence) for lesson in lessons]
         losses = []
@@ -96,9 +99,9 @@ class AmShim(ModuleShim[AmNetwork]):
                 sentences, nodes, trees = zip(*(lessons[i] for i in group), strict=True)
                 own = [encodings[i] for i in group]
                 losses.append(tree_loss(module, sentences, own, nodes, trees))
-        loss = torch.stack(losses).sum() / sum(lengths)
+        loss = weight * torch.stack(losses).sum() / n_words
         loss.backward()
-        return loss.item()
+        return peers.total(loss).item()
 
     def parse(
         self, passages: Sequence[Tokens], features: Features, framework: Framework

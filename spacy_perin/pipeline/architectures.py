@@ -7,6 +7,7 @@ from spacy.util import registry
 from spacy_transformers.layers import TransformerListener, split_trf_batch, trfs2arrays
 from thinc.api import Model, chain
 
+from spacy_perin.coding.noise import Noise
 from spacy_perin.frameworks import Framework
 from spacy_perin.graph import Graph
 from spacy_perin.network.am import AmSettings
@@ -27,15 +28,20 @@ _POOLED = "spacy_perin.PooledTransformer.v1"
 registry.misc.register("spacy_perin.Network.v1", func=NetworkSettings)
 registry.misc.register("spacy_perin.Loss.v1", func=LossSettings)
 registry.misc.register("spacy_perin.Rules.v1", func=RuleSettings)
+registry.misc.register("spacy_perin.Noise.v1", func=Noise)
 registry.misc.register("spacy_perin.AMNetwork.v1", func=AmSettings)
 
 
 @registry.architectures("spacy_perin.Perin.v1")
 def build_perin(
-    tok2vec: AnyModel, network: NetworkSettings, loss: LossSettings, rules: RuleSettings
+    tok2vec: AnyModel,
+    network: NetworkSettings,
+    loss: LossSettings,
+    rules: RuleSettings,
+    noise: Noise | None = None,
 ) -> AnyModel:
     """From passages, their encodings and a framework to a graph for each passage."""
-    shim = PerinShim(network, loss, rules)
+    shim = PerinShim(network, loss, rules, noise or Noise())
     return Model("perin", _parse, layers=[tok2vec], shims=[shim])
 
 
@@ -52,6 +58,7 @@ def build_transformer(
     name: str | None = None,
     transformer_config: dict[str, Any] = {},  # noqa: B006 (a config has no other empty section)
     max_token_pieces: int = 6,
+    output_layers: int | None = None,
     freeze_embeddings: bool = True,
     precision: Precision = "auto",
 ) -> AnyModel:
@@ -60,6 +67,7 @@ def build_transformer(
         name,
         dict(transformer_config),
         max_token_pieces=max_token_pieces,
+        output_layers=output_layers,
         freeze_embeddings=freeze_embeddings,
         precision=precision,
     )

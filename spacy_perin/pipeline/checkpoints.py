@@ -5,6 +5,7 @@ random state and the best model, and appears under its name only once it is comp
 """
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ from thinc.api import Model, Optimizer, get_current_ops, torch2xp, xp2torch
 from torch import Tensor
 
 from spacy_perin.errors import PipelineError
+from spacy_perin.network import peers
 from spacy_perin.pipeline.optimizer import GroupedAdamW
 from spacy_perin.pipeline.shim import ModuleShim
 
@@ -37,6 +39,13 @@ def make_logger(logger: Logger) -> Logger:
     def set_up(
         nlp: Language, stdout: IO[str] = sys.stdout, stderr: IO[str] = sys.stderr
     ) -> tuple[Callable[[Info | None], None], Callable[[], None]]:
+        if torch.distributed.is_torchelastic_launched() and peers.count() < int(
+            os.environ["WORLD_SIZE"]
+        ):
+            raise PipelineError(
+                "These processes would each train alone and overwrite the others' output. Under "
+                "torchrun, run `-m spacy_perin train` in place of `-m spacy train`."
+            )
         log_step, finalize = logger(nlp, stdout, stderr)
 
         def save_and_log(info: Info | None) -> None:

@@ -105,8 +105,7 @@ class SemanticGraph(TrainablePipe):
         texts = [span.text for own in spans for span in own]
         pieces = [passages(text) for text in texts]
         flat = [passage for own in pieces for passage in own]
-        later = [model for models in self.listener_map.values() for model in models]
-        features = Features(self.model.layers[0], docs, is_train=False, later=later)
+        features = self._features(docs, is_train=False)
         parts = iter(self.model.predict((flat, features, self.framework)) if flat else ())
         graphs = (
             self._sentence_graph(text, own, list(islice(parts, len(own))))
@@ -142,7 +141,7 @@ class SemanticGraph(TrainablePipe):
         if not any(len(doc) for doc in docs):
             return losses
         self._prepare(docs)
-        features = Features(self.model.layers[0], docs, is_train=True)
+        features = self._features(docs, is_train=True)
         if lessons := self.lessons.of(
             examples, self.parser, self.framework, features.encoder.module
         ):
@@ -218,6 +217,10 @@ class SemanticGraph(TrainablePipe):
         elif isinstance(model := getattr(component, "model", None), Model):
             listeners = [node for node in model.walk() if isinstance(node, TransformerListener)]
             self.listener_map[component.name] = listeners
+
+    def _features(self, docs: list[Doc], *, is_train: bool) -> Features:
+        later = [model for models in self.listener_map.values() for model in models]
+        return Features(self.model.layers[0], docs, is_train=is_train, later=later)
 
     def _is_bundled(self) -> bool:
         encoder = own_encoder(self.model.layers[0])

@@ -32,6 +32,7 @@ class EncoderShim(ModuleShim[Encoder]):
         overrides: dict[str, Any],
         *,
         max_token_pieces: int,
+        output_layers: int | None,
         freeze_embeddings: bool,
         precision: Precision,
     ) -> None:
@@ -39,10 +40,12 @@ class EncoderShim(ModuleShim[Encoder]):
         self.source = source
         self.overrides = overrides
         self.max_token_pieces = max_token_pieces
+        self.output_layers = output_layers
         self.freeze_embeddings = freeze_embeddings
         self._has_bundled = source is None
         self._pending: list[tuple[Tensor, Tensor]] | None = None
         self._deferred: Optimizer | None = None
+        self._awaits_listeners = False
 
     @property
     def module(self) -> Encoder:
@@ -58,7 +61,8 @@ class EncoderShim(ModuleShim[Encoder]):
     def initialize(self) -> None:
         self._model, self._has_bundled = None, self.source is None
         if self.source is not None:
-            self.hold(Encoder.pretrained(self.source, self.overrides, self.max_token_pieces))
+            sizes = self.max_token_pieces, self.output_layers
+            self.hold(Encoder.pretrained(self.source, self.overrides, *sizes))
 
     def to_bytes(self) -> bytes:
         return bundled.encoder_weights() if self.is_bundled else super().to_bytes()
@@ -77,14 +81,17 @@ class EncoderShim(ModuleShim[Encoder]):
 
     def encode(self, passages: Sequence[Tokens], *, is_train: bool) -> list[Encoding]:
         """While the encoder's learning rate is zero, it keeps nothing for a backward pass."""
+        self._awaits_listeners &= not is_train
         gradients = torch.no_grad() if is_train and self._is_resting() else nullcontext()
         with self.running(is_train=is_train) as encoder, gradients:
             encodings: list[Encoding] = encoder(passages, self.budget(is_train=is_train))
         return encodings
 
+    def start_batch(self) -> None:
+        self.backward()  # of the batch before, if its last listener was frozen
+        self._awaits_listeners = True
+
     def share(self, passages: Sequence[Tokens], *, is_train: bool) -> list[Encoding]:
-        if is_train:
-            self.backward()  # of the batch before, if its last listener was frozen
         encodings = self.encode(passages, is_train=is_train)
         if not is_train or self._is_resting():
             return encodings
@@ -95,7 +102,7 @@ class EncoderShim(ModuleShim[Encoder]):
         ]
 
     def backward(self) -> None:
-        reached, self._pending = self._reached(), None
+        reached, self._pending, self._awaits_listeners = self._reached(), None, False
         if reached:
             outputs, gradients = zip(*reached, strict=True)
             torch.autograd.backward(outputs, gradients)
@@ -107,7 +114,7 @@ class EncoderShim(ModuleShim[Encoder]):
         """`nlp.update` asks for this step before the listeners have run, so it may have to wait."""
         if not self.is_loaded:
             return
-        if self._pending and not self._reached():
+        if self._awaits_listeners:
             self._deferred = optimizer
             return
         self.backward()

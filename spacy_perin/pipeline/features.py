@@ -58,12 +58,15 @@ class Features:
         self, listener: TransformerListener, docs: list[Doc], later: list[TransformerListener]
     ) -> None:
         outputs, self._backprop = listener(docs, self.is_train)
+        stock = [model for model in later if not model.attrs.get(ALL_LAYERS)]
         for output in outputs:
             if isinstance(output, LayeredData):
                 self._encoder = output.encoder
-                self._shared.update(output.layers(encode=self.is_train or bool(later)))
-                if not (self.is_train or any(model.attrs.get(ALL_LAYERS) for model in later)):
-                    output.release(keep_fields=bool(later))
+                # In training, parsers seldom have the same sentences: each encodes its own.
+                needed = output.is_frozen or stock if self.is_train else later
+                self._shared.update(output.layers(encode=bool(needed)))
+                if not self.is_train and later == stock:
+                    output.release(keep_fields=bool(stock))
 
     def _take_over(self, docs: list[Doc], later: list[EncoderShim]) -> None:
         precision = self.encoder.precision

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from random import Random
+from typing import Any
 
 import torch
 from thinc.api import Optimizer
@@ -13,14 +14,15 @@ from spacy_perin.coding import (
     Inventory,
     Priors,
     Resources,
-    Target,
     align,
     assemble,
     encode,
     learn_inventory,
 )
+from spacy_perin.coding.noise import Lesson, Noise
 from spacy_perin.frameworks import Framework
 from spacy_perin.graph import Graph
+from spacy_perin.network import peers
 from spacy_perin.network.batching import by_length
 from spacy_perin.network.encoder import Encoder
 from spacy_perin.network.losses import task_losses
@@ -33,19 +35,17 @@ from spacy_perin.rules import RuleSettings
 from spacy_perin.text import Tokens
 
 
-class Lesson(NamedTuple):
-    tokens: Tokens
-    target: Target
-
-
 class PerinShim(ModuleShim[Perin]):
     kind = Perin
 
-    def __init__(self, network: NetworkSettings, loss: LossSettings, rules: RuleSettings) -> None:
+    def __init__(
+        self, network: NetworkSettings, loss: LossSettings, rules: RuleSettings, noise: Noise
+    ) -> None:
         super().__init__("auto")
         self.network = network
         self.loss = loss
         self.rules = rules
+        self.noise = noise
 
     def initialize(
         self,
@@ -79,20 +79,22 @@ class PerinShim(ModuleShim[Perin]):
 
     def learn(self, lessons: Sequence[Lesson], features: Features) -> float:
         """Add to the gradients. Returns the sum of the tasks' losses."""
-        sentences, targets = zip(*lessons, strict=True)
-        encodings, budget = features(sentences), self.budget(is_train=True)
+        if self.noise != Noise():  # a checkpoint has PyTorch's random state
+            lessons = self.noise.apply(lessons, Random(int(torch.randint(2**62, ()))))
+        own, weight = peers.share(lessons, lambda lesson: len(lesson.tokens))
+        sentences, targets = zip(*own, strict=True)
+        encodings, budget, settings = features(sentences), self.budget(is_train=True), self.loss
         with self.running(is_train=True) as module:
-            losses = task_losses(module, sentences, encodings, targets, self.loss, budget)
-        stacked = total = torch.stack(losses)
-        if self.loss.gradnorm:
-            module.gradnorm.observe(stacked.detach(), len(lessons))
-            shared = list(module.decoder[-1].parameters())
-            module.gradnorm.backward(
-                losses, shared, self.loss.gradnorm_alpha, self.loss.gradnorm_interval
-            )
-            total = stacked * module.gradnorm.weights.detach()
-        total.sum().backward()
-        return stacked.detach().sum().item()
+            losses = task_losses(module, sentences, encodings, targets, settings, budget, weight)
+        weighted = torch.stack(losses)
+        totals = peers.total(weighted)
+        if settings.gradnorm:
+            balance, shared = module.gradnorm, list(module.decoder[-1].parameters())
+            balance.observe(totals, len(lessons))
+            balance.backward(losses, shared, settings.gradnorm_alpha, settings.gradnorm_interval)
+            weighted = weighted * balance.weights.detach()
+        weighted.sum().backward()
+        return totals.sum().item()
 
     def parse(
         self, passages: Sequence[Tokens], features: Features, framework: Framework

@@ -1,7 +1,6 @@
 """Go on with a `spacy train` run from its checkpoint."""
 
 import shutil
-import sys
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,10 @@ from spacy.training import loop
 from spacy.util import registry, resolve_dot_names
 from thinc.api import fix_random_seed, set_gpu_allocator
 
+from spacy_perin.network import peers
 from spacy_perin.pipeline import checkpoints
 from spacy_perin.pipeline.checkpoints import BEST, LAST, Info
+from spacy_perin.pipeline.parallel import keep_in_step, processes
 
 
 def resume(
@@ -22,12 +23,16 @@ def resume(
     """Train on to the run's `max_steps` or `patience`, in the same folder, with the same batches.
 
     `overrides` are config settings by their dotted names, such as `training.max_steps`.
+    Under `torchrun`, the processes share each batch.
     """
-    output = Path(output)
+    with processes(gpu_id) as own_gpu:
+        _resume(Path(output), own_gpu, overrides or {})
+
+
+def _resume(output: Path, gpu_id: int, overrides: dict[str, Any]) -> None:
     folder, progress = checkpoints.latest(output)
-    if gpu_id >= 0:
-        spacy.require_gpu(gpu_id)
-    nlp = spacy.load(folder / LAST, config=overrides or {})
+    nlp = spacy.load(folder / LAST, config=overrides)
+    stdout, stderr = keep_in_step(nlp)
     config = nlp.config.interpolate()
     settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
     if gpu_id >= 0 and settings["gpu_allocator"]:
@@ -37,12 +42,12 @@ def resume(
     train, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
     optimizer, frozen, done = settings["optimizer"], settings["frozen_components"], progress["step"]
 
-    # The run may have died while it wrote these.
-    for name, source in ((LAST, LAST), (BEST, BEST if (folder / BEST).exists() else LAST)):
-        _replace(output / name, folder / source)
+    if writes := peers.is_first():  # the run may have died while it wrote these
+        _replace(output / LAST, folder / LAST)
+        _replace(output / BEST, folder / (BEST if (folder / BEST).exists() else LAST))
     results = [tuple(result) for result in progress["checkpoints"]]
     if _is_over(settings, done, results):
-        print(f"The run in {output} ended at step {done}.", file=sys.stderr)
+        print(f"The run in {output} ended at step {done}.", file=stderr)
         return
 
     def before_update(nlp: Any, info: Info) -> None:
@@ -73,12 +78,13 @@ def resume(
 
     prepare = loop.create_before_to_disk_callback(settings["before_to_disk"])
     with nlp.select_pipes(disable=frozen):
-        log_step, finalize = settings["logger"](nlp, sys.stdout, sys.stderr)
+        log_step, finalize = settings["logger"](nlp, stdout, stderr)
     try:
         for _, info, evaluated in steps:
             info |= {key: info[key] + progress[key] for key in ("step", "seconds", "words")}
             if evaluated is not None:
                 results.append((info["score"], info["step"]))
+            if evaluated is not None and writes:
                 info |= {"checkpoints": results, "output_path": str(output / LAST)}
                 with nlp.select_pipes(disable=frozen):
                     loop.update_meta(settings, nlp, info)
@@ -90,7 +96,8 @@ def resume(
                 break
     finally:
         finalize()
-    prepare(nlp).to_disk(output / LAST)
+    if writes:
+        prepare(nlp).to_disk(output / LAST)
 
 
 def _is_over(settings: dict[str, Any], step: int, results: list[Any]) -> bool:

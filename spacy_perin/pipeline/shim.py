@@ -11,11 +11,11 @@ from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2to
 from torch import nn
 
 from spacy_perin.errors import PipelineError
-from spacy_perin.network import weights
+from spacy_perin.network import peers, weights
 from spacy_perin.network.am import AmNetwork
 from spacy_perin.network.encoder import Encoder
 from spacy_perin.network.perin import Perin
-from spacy_perin.network.precision import Precision, attention_kernels, inference_twin, resolve
+from spacy_perin.network.precision import Precision, inference_twin, resolve
 from spacy_perin.pipeline.optimizer import GroupedAdamW, Role
 
 ModuleT = TypeVar("ModuleT", Encoder, Perin, AmNetwork)
@@ -87,13 +87,14 @@ class ModuleShim(Shim, Generic[ModuleT]):
         with (
             torch.inference_mode(not is_train),
             torch.autocast(self.device.type, torch.bfloat16, enabled=precision == "bfloat16"),
-            attention_kernels(self.device, is_train=is_train),
         ):
             yield module
 
     def step(self, optimizer: Optimizer, role: Role, parameters: Sequence[nn.Parameter]) -> None:
         """Apply the gradients and clear them."""
         self.optimizer, self._twin, self.is_quantized = optimizer, None, False
+        if role != "loss_weights":  # their gradient is the whole batch's in every process
+            peers.add_up(parameter.grad for parameter in parameters if parameter.grad is not None)
         if isinstance(optimizer, GroupedAdamW):
             optimizer.group(role, parameters).step()
             return

@@ -77,7 +77,7 @@ class LayeredData(TransformerData):
     """
 
     def __init__(self, shared: _Pass, index: int) -> None:
-        self.encoder = shared.encoder
+        self.encoder, self.is_frozen = shared.encoder, not shared.is_train
         self._pass, self._index, self._is_released = shared, index, False
 
     def __getattr__(self, name: str) -> Any:
@@ -142,8 +142,8 @@ def forward(
     texts = [(parts, doc.to_array([IDX, LENGTH])) for parts, doc in zip(placed, docs, strict=True)]
     shared = _Pass(encoder_of(model), model.ops, texts, is_train)
     data = [LayeredData(shared, i) for i in range(len(docs))]
-    if is_train and data:
-        data[0].layers(encode=True)
+    if is_train:
+        shared.encoder.start_batch()
 
     def backprop(d_last_layers: list[Any]) -> list[Doc]:
         for last, gradient in zip(shared.last_layers, d_last_layers, strict=False):

@@ -50,6 +50,12 @@ def test_a_plain_sentence(nlp):
     assert [label[top] for top in graph.tops] == ["_want_v_1"]
 
 
+def test_a_word_may_have_more_nodes_than_queries(nlp):
+    graph = nlp("I lost my keys.")._.graph
+    labels = {node.label for node in graph.nodes if node.anchors == [(7, 9)]}
+    assert labels == {"def_explicit_q", "poss", "pronoun_q", "pron"}
+
+
 def test_names_keep_their_case(nlp):
     graph = nlp("McKinley visited Paris and NASA.")._.graph
     names = [node.properties["CARG"] for node in graph.nodes if "CARG" in node.properties]
