@@ -1,6 +1,6 @@
 """Train the small network briefly on a graphbank, and print its dev score and CPU time.
 
-Usage: python benchmarks/frameworks.py FRAMEWORK LANGUAGE FOLDER STEPS
+Usage: python benchmarks/frameworks.py FRAMEWORK LANGUAGE FOLDER STEPS [OUTPUT]
 
 FOLDER has train.mrp.gz and dev.mrp.gz. The score is that of the last step, from raw text.
 """
@@ -21,7 +21,7 @@ from spacy_perin.pipeline.streams import Parser
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-def main(framework: str, language: str, folder: str, steps: str) -> None:
+def main(framework: str, language: str, folder: str, steps: str, output: str | None = None) -> None:
     overrides = {
         "nlp.lang": language,
         "paths.train": f"{folder}/train.mrp.gz",
@@ -40,6 +40,8 @@ def main(framework: str, language: str, folder: str, steps: str) -> None:
     for _, batch in islice(batches, int(steps)):
         nlp.update(batch, sgd=training["optimizer"])
     minutes = (time.process_time() - start) / 60
+    if output:
+        nlp.to_disk(output)
     result = score_pairs(Parser(nlp).graphs(spacy_perin.read(f"{folder}/dev.mrp.gz")), exact=False)
     parts = [name for name in (*COMPONENTS, "all") if result[name]["g"]]
     scores = ", ".join(f"{name} {100 * result[name]['f']:.1f}" for name in parts)

@@ -67,10 +67,7 @@ def plus_plus(solver: str):
     return run
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+def compare(data: Path) -> None:
     scorers = {
         "spacy_perin, exact": ours,
         "smatch, hill climbing": original,
@@ -94,4 +91,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    compare(parser.parse_args().data)
