@@ -64,10 +64,10 @@ def accept_as_many_as_gold(nlp, path: Path, count: int) -> int:
     wanted = sum(len(lesson.target) for lesson in lessons)
     with torch.no_grad():
         queries = network(sentences, encoder(sentences, 1024))
-        labels = queries.labels[queries.mask]
+        labels = queries.labels
         margins = labels[:, 0] - labels[:, 1:].amax(1)
         network.label.output.bias[0] -= margins.kthvalue(wanted).values
-        labels = network.label(queries.vectors[queries.mask])
+        labels = network.label(queries.vectors)
     return int((labels.argmax(1) > 0).sum())
 
 

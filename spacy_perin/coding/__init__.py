@@ -5,7 +5,6 @@ from spacy_perin.coding.assembly import Prediction, assemble, finish
 from spacy_perin.coding.calibration import Calibration
 from spacy_perin.coding.inventory import Inventory
 from spacy_perin.coding.learning import Resources, learn_inventory
-from spacy_perin.coding.selection import select_queries
 from spacy_perin.coding.targets import Priors, Target, encode
 
 __all__ = [
@@ -21,5 +20,4 @@ __all__ = [
     "encode",
     "finish",
     "learn_inventory",
-    "select_queries",
 ]

@@ -1,6 +1,5 @@
 """From the heads' probabilities to a graph (Samuel and Straka 2020)."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -52,13 +51,16 @@ def assemble(
     if not prediction.tokens:
         return Graph()
     sentence = inventory.read(tokens)
+    anchors: list[list[int]] = [[] for _ in prediction.tokens]
+    for i, token in np.argwhere(prediction.anchors).tolist():
+        anchors[i].append(token)
     nodes = [
-        _node(i, prediction, tokens, sentence, inventory, framework)
-        for i in range(len(prediction.tokens))
+        _node(i, anchor, prediction, tokens, sentence, inventory, framework)
+        for i, anchor in enumerate(anchors)
     ]
-    names = np.array([label.startswith(PROPERTY) for label in inventory.edge_labels])
+    names = inventory.property_edges
     ordinary: Any = slice(None)
-    if names.any():
+    if names is not None:
         ordinary = _fold_properties(nodes, prediction, inventory.edge_labels, names)
         nodes = [nodes[i] for i in ordinary]
     for number, node in enumerate(nodes):
@@ -73,7 +75,7 @@ def assemble(
         top_logits=top,
         presence=prediction.edges[ordinary][:, ordinary],
         labels=inventory.edge_labels,
-        label_logits=np.where(names, -np.inf, labels) if names.any() else labels,
+        label_logits=labels if names is None else np.where(names, -np.inf, labels),
         attributes=inventory.attribute_values,
         attribute_logits=prediction.edge_attributes[ordinary][:, ordinary],
         parallel=inventory.parallel_edges,
@@ -102,6 +104,7 @@ def _fold_properties(
 
 def _node(
     i: int,
+    anchor: Sequence[int],
     prediction: Prediction,
     tokens: Tokens,
     sentence: Phrase,
@@ -109,7 +112,6 @@ def _node(
     framework: Framework,
 ) -> Node:
     own = prediction.tokens[i]
-    anchor: Sequence[int] = prediction.anchors[i].nonzero()[0].tolist()
     if inventory.anchoring == "span":
         anchor = range(anchor[0], anchor[-1] + 1)
     placed = inventory.anchoring == "artificial"
@@ -140,14 +142,14 @@ def best_text(ranking: Ranking, rules: RuleSet, phrase: Phrase) -> tuple[str | N
 
     With it come that probability and the `span` of its best rule.
     """
-    totals: dict[str, float] = defaultdict(float)
+    totals: dict[str, float] = {}
     best: dict[str, int] = {}
     for number, probability in ranking:
         if totals and probability < _NEGLIGIBLE:
             break
         text = rules.apply(number, phrase) if number else ""
         if text is not None:
-            totals[text] += probability
+            totals[text] = totals.get(text, 0.0) + probability
             best.setdefault(text, number)
     if not totals:
         return None, 0.0, 0

@@ -6,6 +6,10 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_perin.coding.alignment import PROPERTY
 from spacy_perin.coding.calibration import Calibration
 from spacy_perin.frameworks.framework import Anchoring, Framework
 from spacy_perin.rules import Phrase, Rule, RuleSet, RuleSettings
@@ -66,6 +70,12 @@ class Inventory:
     @cached_property
     def attribute_values(self) -> list[dict[str, Any]]:
         return list(map(json.loads, self.edge_attributes))
+
+    @cached_property
+    def property_edges(self) -> NDArray[np.bool_] | None:
+        """Which edge labels lead to the value of a property, if any does."""
+        names = np.array([label.startswith(PROPERTY) for label in self.edge_labels])
+        return names if names.any() else None
 
     def fits(self, framework: Framework) -> bool:
         """Whether this is a model for the framework."""

@@ -26,33 +26,31 @@ def unspoken_words(tokens: Tokens, anchors: NDArray[np.bool_]) -> list[int]:
     return [i for i in np.flatnonzero(~spoken).tolist() if tokens.forms[i].isalnum()]
 
 
-def select_queries(
+def accepted_queries(
+    is_node: NDArray[np.bool_], scores: NDArray[np.float32], *, may_be_empty: bool
+) -> NDArray[np.intp]:
+    """Those whose likeliest class is not null, and at least one unless the graph `may_be_empty`."""
+    accepted = np.flatnonzero(is_node)
+    return accepted if len(accepted) or may_be_empty else scores.argmax(keepdims=True)
+
+
+def queries_for_words(
     tokens: Tokens,
-    accepted: NDArray[np.bool_],
+    accepted: NDArray[np.intp],
     scores: NDArray[np.float32],
     anchors: NDArray[np.bool_],
     silent_words: Container[str] | None,
-    *,
-    may_be_empty: bool,
-) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-    """The queries that become nodes, and their anchors.
+) -> list[int]:
+    """The likeliest free query of each word that is left without a node.
 
-    These are the accepted ones, and at least one unless the graph `may_be_empty`. A word that
-    is left without a node gets its likeliest query too, unless it is one of the
-    `silent_words`, such as English "to".
-
-    accepted, scores: (queries,), token by token. anchors: (queries, tokens).
+    `silent_words`, such as English "to", need none. `scores` has all queries, token by token,
+    and `anchors` is (accepted, tokens).
     """
-    accepted, anchors = accepted.copy(), anchors.copy()
-    if not (may_be_empty or accepted.any()):
-        accepted[scores.argmax()] = True
-    if silent_words is not None:
-        fertility = len(scores) // len(tokens)
-        for i in unspoken_words(tokens, anchors[accepted]):
-            own = slice(i * fertility, (i + 1) * fertility)
-            if tokens.forms[i].lower() in silent_words or accepted[own].all():
-                continue
-            query = own.start + np.where(accepted[own], -1, scores[own]).argmax()
-            accepted[query] = True
-            anchors[query] = np.arange(len(tokens)) == i
-    return np.flatnonzero(accepted), anchors[accepted]
+    if silent_words is None:
+        return []
+    fertility, added = len(scores) // len(tokens), []
+    for i in unspoken_words(tokens, anchors):
+        if tokens.forms[i].lower() not in silent_words:
+            free = [q for q in range(i * fertility, (i + 1) * fertility) if q not in accepted]
+            added += sorted(free, key=lambda query: -scores[query])[:1]
+    return added

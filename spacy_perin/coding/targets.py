@@ -1,7 +1,7 @@
 """What each head should predict for a gold graph."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from spacy_perin.coding.alignment import Aligned
 from spacy_perin.coding.inventory import Inventory, feature_of
-from spacy_perin.rules import places
+from spacy_perin.rules import Phrase, places
 
 UNKNOWN = -1
 """A class that the inventory lacks. It is left out of the loss."""
@@ -51,15 +51,10 @@ def encode(graph: Aligned, inventory: Inventory) -> Target:
         phrase = inventory.phrase(sentence, node.anchor)
         labels.append(inventory.labels.classes(phrase, node.label))
         if inventory.anchoring == "artificial":
-            for token in sorted(
-                {t for t, _ in places(sentence, node.label, inventory.rule_settings)}
-            ):
-                for number in inventory.labels.classes(
-                    inventory.window(sentence, token), node.label
-                ):
-                    if number not in labels[i]:
-                        placed.append((i, token, number))
-                        anchors[i, token] = True
+            for token, number in _placed_rules(sentence, node.label, inventory):
+                if number not in labels[i]:
+                    placed.append((i, token, number))
+                    anchors[i, token] = True
         features += [_index(v, feature_of(node.features, k)) for k, v in inventory.features.items()]
         values = dict(node.texts)
         for classes, (name, rules) in zip(texts, inventory.texts.items(), strict=True):
@@ -80,6 +75,13 @@ def encode(graph: Aligned, inventory: Inventory) -> Target:
         edges=np.array(edges, np.int64).reshape(-1, 4),
         twins=[group for group in alike.values() if len(group) > 1],
     )
+
+
+def _placed_rules(sentence: Phrase, label: str, inventory: Inventory) -> Iterator[tuple[int, int]]:
+    """Each token with each class that gives the label there."""
+    for token in sorted({token for token, _ in places(sentence, label, inventory.rule_settings)}):
+        for number in inventory.labels.classes(inventory.window(sentence, token), label):
+            yield token, number
 
 
 def _index(classes: list[str], value: str) -> int:

@@ -30,7 +30,8 @@ def predict_trees(
     outputs = (network.operations(vectors, chosen), network.constant(vectors))
     operations, constants, labels = (x.cpu().numpy() for x in (*outputs, network.label(vectors)))
     tags = network.tag(vectors[:, 1:]).argmax(2).tolist()
-    lemmas = rank_rules(network.lemma(vectors[:, 1:])[..., 1:].softmax(2), first_class=1)
+    lemmas = rank_rules(network.lemma(vectors[:, 1:].flatten(0, 1))[:, 1:], first_class=1)
+    stride = mask.shape[1] - 1
     return [
         TreePrediction(
             arcs=arcs[i],
@@ -39,7 +40,7 @@ def predict_trees(
             constants=constants[i, own],
             labels=labels[i, own],
             tags=tags[i],
-            lemmas=lemmas[i],
+            lemmas=lemmas[i * stride : (i + 1) * stride],
         )
         for i, own in enumerate(rows)
     ]

@@ -23,7 +23,7 @@ def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
 
 def pad(arrays: Sequence[NDArray[Any]], device: torch.device, fill: int = 0) -> Tensor:
     """Stack arrays of one rank, filling each out to the largest size, or 1, on every axis."""
-    shape = np.max([array.shape for array in arrays], axis=0).clip(min=1)
+    shape = [max(*sizes, 1) for sizes in zip(*(array.shape for array in arrays), strict=True)]
     padded = np.full((len(arrays), *shape), fill, dtype=arrays[0].dtype)
     for row, array in zip(padded, arrays, strict=True):
         row[tuple(map(slice, array.shape))] = array
@@ -31,8 +31,7 @@ def pad(arrays: Sequence[NDArray[Any]], device: torch.device, fill: int = 0) -> 
 
 
 def length_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
-    positions = torch.arange(max(*lengths, 1), device=device)
-    return positions < torch.tensor(lengths, device=device)[:, None]
+    return torch.from_numpy(np.arange(max(*lengths, 1)) < np.array(lengths)[:, None]).to(device)
 
 
 def take(values: Tensor, index: Tensor) -> Tensor:

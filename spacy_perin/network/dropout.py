@@ -19,3 +19,5 @@ def dropout(x: Tensor, rate: float) -> Tensor:
 class Dropout(nn.Dropout):
     def forward(self, x: Tensor) -> Tensor:
         return dropout(x, self.p) if self.training else x
+
+    __call__ = forward  # spares inference the cost of looking for hooks

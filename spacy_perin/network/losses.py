@@ -13,7 +13,8 @@ from spacy_perin.network import peers
 from spacy_perin.network.batching import by_length, pad, take
 from spacy_perin.network.encoder import Encoding
 from spacy_perin.network.gold import Gold
-from spacy_perin.network.matching import break_ties, match
+from spacy_perin.network.matching import Proposals, break_ties, match
+from spacy_perin.network.packing import Packing
 from spacy_perin.network.perin import Perin, Queries
 from spacy_perin.network.settings import LossSettings
 from spacy_perin.text import Tokens
@@ -84,12 +85,14 @@ def _summed_loss(log_probabilities: Tensor, right: Tensor) -> Tensor:
 
 
 def _cells(
-    network: Perin, queries: Queries, targets: Sequence[Target], settings: LossSettings
+    network: Perin, refined: Queries, targets: Sequence[Target], settings: LossSettings
 ) -> dict[str, Cells]:
+    queries = Proposals.of(network, refined)
     gold = Gold.of(targets, network.inventory, queries.mask.device)
     chosen = match(network, queries, gold, settings)
     mask, chosen = chosen >= 0, chosen.clamp(min=0)
-    nodes = network.nodes(queries, chosen, [len(target) for target in targets])
+    packing = Packing([max(len(target), 1) for target in targets], mask.device)
+    nodes = network.nodes(refined, packing.pack(refined.packing.rows(chosen)), packing)
     tokens = take(queries.tokens, chosen)
     presence = network.edge(nodes, nodes, tokens, tokens)[..., 0]
     if any(target.twins for target in targets):
@@ -126,7 +129,7 @@ def _cells(
 
 
 def _label_cells(
-    queries: Queries, chosen: Tensor, mask: Tensor, right: Tensor, settings: LossSettings
+    queries: Proposals, chosen: Tensor, mask: Tensor, right: Tensor, settings: LossSettings
 ) -> Cells:
     """A matched query should give its node's label, and every other one null."""
     null = torch.arange(queries.labels.shape[2], device=mask.device) == 0

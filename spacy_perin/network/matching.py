@@ -1,6 +1,7 @@
 """Pair gold nodes with queries, so that the loss needs no order of the nodes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import permutations, product
 from math import factorial, prod
 from typing import Any
@@ -19,8 +20,34 @@ _MASKED_LOG = -100.0
 _MASKED_PROBABILITY = 1e-8
 
 
+@dataclass
+class Proposals:
+    """What every query of a batch proposes, padded.
+
+    tokens: the token of each query, (B, Q). labels: log-probabilities, (B, Q, classes).
+    anchors: logits, (B, Q, T, classes), unless anchors are artificial.
+    """
+
+    tokens: Tensor
+    labels: Tensor
+    anchors: Tensor | None
+    mask: Tensor
+    token_mask: Tensor
+
+    @classmethod
+    def of(cls, network: Perin, queries: Queries) -> "Proposals":
+        packing, mask = queries.packing, queries.packing.mask
+        own = torch.arange(mask.shape[1], device=mask.device)[None] // network.settings.fertility
+        anchors = None
+        if network.anchor is not None:
+            memory = queries.tokens.pad(queries.memory)
+            anchors = network.anchor(packing.pad(queries.vectors), memory, own)
+        labels = packing.pad(queries.labels)
+        return cls(own.expand_as(mask), labels, anchors, mask, queries.tokens.mask)
+
+
 @torch.no_grad()
-def match(network: Perin, queries: Queries, gold: Gold, settings: LossSettings) -> Tensor:
+def match(network: Perin, queries: Proposals, gold: Gold, settings: LossSettings) -> Tensor:
     """The query of each gold node, (B, N), by the Hungarian method.
 
     -1 marks padding, and a node that is left over when there are more nodes than queries.
@@ -51,7 +78,7 @@ def match(network: Perin, queries: Queries, gold: Gold, settings: LossSettings) 
     return pad(rows, gold.mask.device, -1)
 
 
-def _label_probabilities(queries: Queries, gold: Gold) -> Tensor:
+def _label_probabilities(queries: Proposals, gold: Gold) -> Tensor:
     """The probability that each query gives each node's label, (B, Q, N)."""
     probabilities = queries.labels.exp()
     totals = probabilities @ gold.labels.float().mT

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from operator import mul
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
@@ -20,25 +21,35 @@ class Packing:
     """
 
     def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
-        self.mask = length_mask(lengths, device)
-        self.is_ragged = min(lengths) < self.mask.shape[1]
-        self.lengths = lengths
+        self.lengths, self.device = lengths, device
+        self.shape = len(lengths), max(lengths)
+        self.is_ragged = min(lengths) < self.shape[1]
+
+    @cached_property
+    def mask(self) -> Tensor:
+        return length_mask(self.lengths, self.device)
 
     @cached_property
     def _slots(self) -> Tensor:
         return self.mask.flatten().nonzero()[:, 0]
 
     @cached_property
-    def _rows(self) -> Tensor:
+    def _sources(self) -> Tensor:
         return (self.mask.flatten().cumsum(0) - 1).clamp(min=0)
 
     def positions(self) -> Tensor:
         """The place of each packed row in its sequence."""
-        return self.mask.nonzero()[:, 1]
+        return torch.from_numpy(np.concatenate(list(map(np.arange, self.lengths)))).to(self.device)
+
+    def rows(self, places: Tensor) -> Tensor:
+        """The packed row of each place (B, N) in its sequence."""
+        return (
+            places + torch.tensor([0, *accumulate(self.lengths[:-1])], device=self.device)[:, None]
+        )
 
     def pad(self, packed: Tensor) -> Tensor:
-        rows = packed.index_select(0, self._rows) if self.is_ragged else packed
-        return rows.view(*self.mask.shape, *rows.shape[1:])
+        rows = packed.index_select(0, self._sources) if self.is_ragged else packed
+        return rows.view(*self.shape, *rows.shape[1:])
 
     def pack(self, padded: Tensor) -> Tensor:
         rows = padded.flatten(0, 1)

@@ -7,9 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from spacy_perin.coding import Inventory, Priors
-from spacy_perin.coding.alignment import PROPERTY
 from spacy_perin.network.anchors import AnchorHead, PointerAnchors, TokenAnchors
-from spacy_perin.network.batching import take
 from spacy_perin.network.biaffine import Biaffine
 from spacy_perin.network.decoder import DecoderLayer
 from spacy_perin.network.dropout import Dropout
@@ -26,20 +24,16 @@ from spacy_perin.text import Tokens
 
 @dataclass
 class Queries:
-    """The refined queries of a batch.
+    """The refined queries of a batch and the tokens that they attend to, as packed rows.
 
-    vectors: (B, Q, width). tokens: the token of each query, (B, Q).
-    labels: log-probabilities of null and the rules, (B, Q, classes).
-    anchors: logits, (B, Q, T, classes), unless anchors are artificial.
+    labels: log-probabilities of null and the rules.
     """
 
     vectors: Tensor
-    tokens: Tensor
     labels: Tensor
-    anchors: Tensor | None
-    mask: Tensor
-    token_mask: Tensor
-    memory: tuple[Tensor, Packing]
+    packing: Packing
+    memory: Tensor
+    tokens: Packing
 
 
 class Perin(ParserNetwork[NetworkSettings, Inventory]):
@@ -105,7 +99,7 @@ class Perin(ParserNetwork[NetworkSettings, Inventory]):
         )
         kinds = len(inventory.edge_attributes)
         self.edge_attribute = biaffine(s.edge_attribute_width, kinds) if kinds > 1 else None
-        has_values = any(label.startswith(PROPERTY) for label in inventory.edge_labels)
+        has_values = inventory.property_edges is not None
         self.is_property = linear(1, s.property_dropout) if has_values else None
 
         heads = ("label", "anchor", "edge", "edge_label", "top", "edge_attribute", "is_property")
@@ -136,21 +130,11 @@ class Perin(ParserNetwork[NetworkSettings, Inventory]):
         vectors, memory = self.generator(self.mix(encodings), sentences)
         for layer in self.decoder:
             vectors = layer(vectors, queries, memory, tokens)
-        labels, vectors = queries.pad(self.label(vectors)), queries.pad(vectors)
-        own = torch.arange(vectors.shape[1], device=device)[None] // fertility
-        anchors = None if self.anchor is None else self.anchor(vectors, tokens.pad(memory), own)
-        mask = queries.mask
-        return Queries(
-            vectors, own.expand_as(mask), labels, anchors, mask, tokens.mask, (memory, tokens)
-        )
+        return Queries(vectors, self.label(vectors), queries, memory, tokens)
 
-    def nodes(self, queries: Queries, chosen: Tensor, counts: Sequence[int]) -> Tensor:
-        """The vectors (B, N, width) of the first `counts` of the `chosen` queries, (B, N)."""
-        vectors = take(queries.vectors, chosen)
-        if not self.node_decoder:
-            return vectors
-        packing = Packing([max(count, 1) for count in counts], chosen.device)
-        vectors = packing.pack(vectors)
+    def nodes(self, queries: Queries, rows: Tensor, packing: Packing) -> Tensor:
+        """The vectors (B, N, width) of the chosen `rows` of the queries."""
+        vectors = queries.vectors.index_select(0, rows)
         for layer in self.node_decoder:
-            vectors = layer(vectors, packing, *queries.memory)
+            vectors = layer(vectors, packing, queries.memory, queries.tokens)
         return packing.pad(vectors)

@@ -5,13 +5,12 @@ from itertools import chain
 from typing import Any, Literal, TypeVar
 
 import torch
-from torch import Tensor, nn
+from torch import nn
+
+from spacy_perin.network import int8
 
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
 ModuleT = TypeVar("ModuleT", bound=nn.Module)
-
-SMALLEST_QUANTIZED = 16384
-"""A matrix with fewer cells stays in float32."""
 
 
 def resolve(
@@ -21,7 +20,7 @@ def resolve(
     on_cpu = device.type == "cpu"
     if precision in ("float32", "bfloat16"):
         return precision
-    if on_cpu and not is_train and (precision == "int8" or (is_quantized and _has("avx512_vnni"))):
+    if on_cpu and not is_train and (precision == "int8" or (is_quantized and _has("avx2"))):
         return "int8"
     if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
         return "bfloat16"
@@ -30,29 +29,6 @@ def resolve(
 
 def _has(instructions: str) -> bool:
     return bool(torch.cpu.get_capabilities().get(instructions))
-
-
-def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """Bytes, and the scale of each row as a column."""
-    magnitudes = matrix.abs()
-    scales = magnitudes.amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
-    return torch.div(matrix, scales, out=magnitudes).round_().to(torch.int8), scales
-
-
-class Int8Linear(nn.Module):
-    """Each row of the input has its own scale, so its output does not depend on the others."""
-
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        weight, scales = quantize(linear.weight.detach())
-        self.weight, self.scales = weight.T.contiguous(), scales[:, 0]
-        self.bias = torch.zeros(()) if linear.bias is None else linear.bias.detach()
-
-    def forward(self, x: Tensor) -> Tensor:
-        rows, scales = quantize(x.flatten(0, -2))
-        sums = torch._int_mm(rows, self.weight)
-        y = sums.view(torch.float32).copy_(sums).mul_(scales)  # in place, to stay in the cache
-        return torch.addcmul(self.bias, y, self.scales, out=y).view(*x.shape[:-1], y.shape[1])
 
 
 def inference_twin(module: ModuleT, precision: Precision) -> ModuleT:
@@ -65,6 +41,12 @@ def inference_twin(module: ModuleT, precision: Precision) -> ModuleT:
         if precision == "bfloat16":
             for parameter in layer.parameters():
                 memo[id(parameter)] = nn.Parameter(parameter.detach().bfloat16(), False)
-        elif layer.weight.numel() >= SMALLEST_QUANTIZED:
-            memo[id(layer)] = Int8Linear(layer)
+        elif layer.weight.numel() >= int8.SMALLEST_QUANTIZED:
+            memo[id(layer)] = _int8_linear(layer)
     return copy.deepcopy(module, memo).eval()
+
+
+def _int8_linear(layer: nn.Linear) -> int8.Linear:
+    if _has("avx2") and not _has("avx512_vnni"):
+        return int8.Avx2Linear(layer, has_vnni=_has("avx_vnni"))
+    return int8.Linear(layer)

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from spacy_perin.errors import PipelineError
-from spacy_perin.network.precision import SMALLEST_QUANTIZED, quantize
+from spacy_perin.network.int8 import SMALLEST_QUANTIZED, quantize
 
 FORMAT_VERSION = 1
 _DESCRIPTION = "__description__"

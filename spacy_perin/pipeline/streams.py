@@ -30,12 +30,14 @@ class Parser:
         self.nlp = nlp
         self.batch_characters = 0 if eager else _BATCH_CHARACTERS
         pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemanticGraph)]
+        names = [name for name, pipe in nlp.pipeline if pipe in pipes]
         pipes = [pipe for pipe in pipes if framework in (None, pipe.key, pipe.framework_name)]
         if not pipes:
             wanted = f" for {framework!r}" if framework else ""
             raise PipelineError(f"The pipeline has no `semantic_graph`{wanted}; choose another.")
         self.component = pipes[0]
         self.key = self.component.key
+        self._unused = [name for name in names if nlp.get_pipe(name) is not self.component]
 
     def files(self, sources: Iterable[str], *, lines: bool = False) -> Iterator[Graph]:
         """Graph files, known by their suffix, and text, whose sentences are numbered throughout."""
@@ -90,9 +92,9 @@ class Parser:
             batch.append(doc)
             size += doc[:].end_char + 1
             if size > self.batch_characters:
-                yield from self.nlp.pipe(batch)
+                yield from self.nlp.pipe(batch, disable=self._unused)
                 batch, size = [], 0
-        yield from self.nlp.pipe(batch)
+        yield from self.nlp.pipe(batch, disable=self._unused)
 
     def _paragraphs(self, lines: Iterable[str]) -> Iterator[str]:
         """A paragraph that outgrows a batch comes in parts, each ending with a sentence."""

@@ -8,7 +8,7 @@ import pytest
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from spacy_perin.network import weights
+from spacy_perin.network import int8, weights
 from spacy_perin.network.biaffine import Biaffine
 from spacy_perin.network.dropout import Dropout
 from spacy_perin.network.encoder import Encoder, Encoding
@@ -184,3 +184,17 @@ def test_dropout_drops_its_share_and_keeps_the_mean(rate):
     for lane in range(4):
         assert (dropped.flatten()[lane::4] == 0).float().mean() == pytest.approx(rate, abs=0.01)
     assert Dropout(rate).eval()(ones).equal(ones)
+
+
+@pytest.mark.parametrize("vnni", [None, True, False])
+def test_int8_layers_are_close_to_float32_row_by_row(vnni):
+    if vnni is not None and not torch.cpu.get_capabilities().get("avx_vnni" if vnni else "avx2"):
+        pytest.skip("needs those instructions")
+    torch.manual_seed(0)
+    plain = torch.nn.Linear(96, 40)
+    layer = int8.Linear(plain) if vnni is None else int8.Avx2Linear(plain, has_vnni=vnni)
+    x = torch.randn(2, 4, 96) * torch.tensor([0, 1e-3, 1, 1e3])[:, None]
+    with torch.no_grad():
+        errors = (layer(x) - plain(x)).norm(dim=2)
+        assert (errors <= 0.02 * (plain(x) - plain.bias).norm(dim=2)).all()
+        assert layer(x[:1, 2]).equal(layer(x)[:1, 2])
