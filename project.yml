@@ -37,6 +37,7 @@ workflows:
   psd: [all-psd]
   am: [am-data, am-trees, am-model]
   am-experiment: [am-data, am-runs]
+  bundled: [bundled-data, bundled-model]
   # These two work on vars.bank.
   all: [convert, split, train, evaluate, package]
   from-splits: [train, evaluate, package]
@@ -99,6 +100,13 @@ commands:
   - name: am-runs
     help: "Learn each bank from vars.target_size sentences: alone, multi-task, and normalised"
     script: ["${vars.run} am experiment"]
+
+  - name: bundled-data
+    help: "Convert and split English EDS, DRG, UCCA and AMR"
+    script: ["${vars.run} bundled convert split"]
+  - name: bundled-model
+    help: "Train and score the four on one small encoder, and write its weights to packages/bundled/"
+    script: ["${vars.run} bundled select train evaluate package"]
 
 # An archive is unpacked beside itself. Those of whole repositories, which can be large, are
 # `extra`: `spacy project assets` leaves them out, and `download` fetches the ones that a bank needs.

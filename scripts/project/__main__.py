@@ -10,13 +10,14 @@ from pathlib import Path
 
 from spacy_perin.errors import PerinError
 
-from . import am, assets, corpus, model
+from . import am, assets, bundled, corpus, model
 from .banks import BANKS, Bank
 from .options import Options, parse_overrides
 
 DATA_STEPS = {"download": assets.download, "convert": corpus.convert, "split": corpus.split}
 MODEL_STEPS = {"train": model.train, "evaluate": model.evaluate, "package": model.package}
 STEPS: dict[str, Callable[[Bank, Options], None]] = {**DATA_STEPS, **MODEL_STEPS}
+OWN_STEPS = {am.BANK.name: am.STEPS, bundled.BANK.name: bundled.STEPS}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -24,13 +25,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         values = vars(_parser().parse_args(arguments))
         name, steps = values.pop("bank"), values.pop("steps")
-        banks = BANKS | {am.BANK.name: am.BANK}
+        banks = BANKS | {bank.name: bank for bank in (am.BANK, bundled.BANK)}
         if name not in banks:
             raise PerinError(f"there is no bank {name!r}; choose from {', '.join(banks)}")
         bank, options = banks[name], Options(**values)
-        known = STEPS | am.STEPS if bank is am.BANK else STEPS
+        known = STEPS | OWN_STEPS.get(name, {})
         if unknown := [step for step in steps if step not in known]:
-            raise PerinError(f"only the bank am has the step {unknown[0]}")
+            owner = next(bank for bank, own in OWN_STEPS.items() if unknown[0] in own)
+            raise PerinError(f"only the bank {owner} has the step {unknown[0]}")
         if bank.members and (options.source or options.splits):
             members = " and ".join(member.name for member in bank.members)
             raise PerinError(f"{name} takes no source or splits; prepare {members} one by one")
@@ -51,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         argument_default=argparse.SUPPRESS,
     )
     parser.add_argument("bank")
-    parser.add_argument("steps", nargs="+", choices=STEPS | am.STEPS)
+    parser.add_argument("steps", nargs="+", choices=STEPS | am.STEPS | bundled.STEPS)
     parser.add_argument("--data", type=lambda name: Path(name).expanduser())
     for option in ("--source", "--text", "--splits", "--config"):
         parser.add_argument(option, type=lambda name: Path(name).expanduser() if name else None)

@@ -67,14 +67,14 @@ def split(bank: Bank, options: Options) -> None:
                 name, place = taken.get(place % 10, name), place + 1
             yield name, graph
 
-    held_out = {_letters(graph) for name, graph in assigned() if name != "train"}
+    held_out = {letters(graph) for name, graph in assigned() if name != "train"}
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
         files = {
             it: stack.enter_context(formats.atomic_output(options.file(bank, it))) for it in SPLITS
         }
         for name, graph in assigned():
-            if name == "train" and _letters(graph) in held_out:
+            if name == "train" and letters(graph) in held_out:
                 counts["left out of train as repeats of dev or test"] += 1
             else:
                 formats.write([graph], files[name], "mrp")
@@ -85,7 +85,7 @@ def split(bank: Bank, options: Options) -> None:
     print(", ".join(f"{counts[name]:,} {name}" for name in names), file=sys.stderr)
 
 
-def _letters(graph: Graph) -> str:
+def letters(graph: Graph) -> str:
     text = (graph.input or "").casefold()
     return "".join(filter(str.isalnum, text)) or text
 

@@ -1,6 +1,7 @@
 """Run matrix products in bfloat16 or int8 where the hardware has instructions for it."""
 
 import copy
+from functools import cache
 from itertools import chain
 from typing import Any, Literal, TypeVar
 
@@ -27,6 +28,7 @@ def resolve(
     return "bfloat16" if on_cpu and _has("avx512_bf16") else "float32"
 
 
+@cache
 def _has(instructions: str) -> bool:
     return bool(torch.cpu.get_capabilities().get(instructions))
 
@@ -43,7 +45,10 @@ def inference_twin(module: ModuleT, precision: Precision) -> ModuleT:
                 memo[id(parameter)] = nn.Parameter(parameter.detach().bfloat16(), False)
         elif layer.weight.numel() >= int8.SMALLEST_QUANTIZED:
             memo[id(layer)] = _int8_linear(layer)
-    return copy.deepcopy(module, memo).eval()
+    twin = copy.deepcopy(module, memo).eval()
+    for layer in twin.modules():  # plain attributes spare each access `Module.__getattr__`
+        vars(layer).update(layer._modules | layer._parameters)
+    return twin
 
 
 def _int8_linear(layer: nn.Linear) -> int8.Linear:
