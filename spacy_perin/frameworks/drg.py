@@ -1,5 +1,6 @@
 """Discourse Representation Graphs (Abzianidze et al. 2020). Unlabelled nodes are boxes."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
@@ -8,13 +9,15 @@ import numpy as np
 
 from spacy_perin.frameworks.editing import add_node
 from spacy_perin.frameworks.framework import Framework, frameworks
-from spacy_perin.frameworks.linking import Candidates, link_likely
+from spacy_perin.frameworks.linking import Candidates, choose_pairs
 from spacy_perin.graph import Edge, Graph, Node
 
 _IN = "in"
 _ROLE = "role "
 _CONSTANT = "constant"
 _BOXED = "in the target's box"
+_SENSE = re.compile(r"\.[nvar]\.\d+$")
+_SURE = 0.9
 
 
 @frameworks.register("drg")
@@ -55,15 +58,34 @@ def roles_to_edges(graph: Graph) -> Graph:
 
 
 def link_by_kind(candidates: Candidates) -> list[Edge]:
-    """Only a box holds things, only boxes have discourse relations, and the top is a box."""
+    """The top is a box, only boxes have discourse relations, and a box holds each concept.
+
+    Every concept and constant takes part in a role.
+    """
+    for node in candidates.nodes:  # a concept is a WordNet sense, whatever the flag's head says
+        if node.label is not None:
+            node.properties = {} if _SENSE.search(node.label) else {_CONSTANT: True}
     is_box = np.array([node.label is None for node in candidates.nodes])
+    is_constant = np.array([bool(node.label and node.properties) for node in candidates.nodes])
     is_role = np.char.startswith(candidates.labels, _ROLE)
-    is_in = np.array(candidates.labels) == _IN
-    allowed = is_role | (is_box[:, None, None] & (is_in | is_box[None, :, None]))
+    holds = (np.array(candidates.labels) == _IN) & ~is_constant[None, :, None]
+    allowed = is_role | (is_box[:, None, None] & (holds | is_box[None, :, None]))
     candidates.label_logits = np.where(allowed, candidates.label_logits, -np.inf)
+    presence, words = candidates.presence.copy(), np.flatnonzero(~is_box)
+    np.fill_diagonal(presence, 0)
     if is_box.any():
         candidates.tops = [int(np.where(is_box, candidates.top_logits, -np.inf).argmax())]
-    return link_likely(candidates)
+        boxes, concepts = np.flatnonzero(is_box), np.flatnonzero(~is_box & ~is_constant)
+        chances = presence[np.ix_(boxes, concepts)]
+        presence[np.ix_(boxes, words)] *= presence[np.ix_(boxes, words)] > _SURE
+        presence[boxes[chances.argmax(0)], concepts] = 1
+    roles = presence[np.ix_(words, words)]
+    if len(words) > 1:
+        partners = np.maximum(roles, roles.T).argmax(1)
+        own = np.arange(len(words))
+        leaves = roles[own, partners] >= roles[partners, own]
+        presence[words[np.where(leaves, own, partners)], words[np.where(leaves, partners, own)]] = 1
+    return candidates.edges(choose_pairs(presence, enough=presence.size))
 
 
 def edges_to_roles(graph: Graph) -> Graph:

@@ -1,6 +1,6 @@
 """The `semantic_graph` component."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -26,7 +26,7 @@ from spacy_perin.pipeline.lessons import Lessons
 from spacy_perin.pipeline.parsers import ParserShim
 from spacy_perin.pipeline.perin_shim import PerinShim
 from spacy_perin.pipeline.resources import Translator, gather_resources
-from spacy_perin.pipeline.sentences import passages, sentences, set_sentence_starts
+from spacy_perin.pipeline.sentences import limited_batches, passages, sentences, set_sentence_starts
 from spacy_perin.pipeline.shim import ModuleShim
 from spacy_perin.text import Tokens
 
@@ -96,6 +96,11 @@ class SemanticGraph(TrainablePipe):
     def calibration(self, calibration: Calibration) -> None:
         self._load_bundled()
         self.parser.module.inventory.calibration = calibration
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """A batch of long Docs ends early, so that memory does not grow with `batch_size`."""
+        for docs in limited_batches(stream, batch_size):
+            yield from super().pipe(docs, batch_size=batch_size)
 
     @collector_paused()
     def predict(self, docs: Iterable[Doc]) -> list[Parsed]:

@@ -1,5 +1,7 @@
 """The sentences of a Doc, and the passages of each that are parsed in one piece."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import regex
 from spacy.attrs import SENT_START
@@ -12,6 +14,7 @@ _CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\"'*_]+")
 _BLANK_LINE = regex.compile(r"\n\s*\n|\r\r|[\f\u2029]")
 _UNSPACED_TERMINALS = "\u3002\uff01\uff1f"
 _LONGEST_ABBREVIATION = 4
+_BATCH_TOKENS = 25_000
 
 
 def sentences(doc: Doc) -> list[Span]:
@@ -26,6 +29,19 @@ def sentences(doc: Doc) -> list[Span]:
 
 def passages(text: str) -> list[Tokens]:
     return cut(tokenize(text))
+
+
+def limited_batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
+    """Each ends after `size` Docs, or with the Doc that brings it to enough tokens."""
+    batch, n_tokens = [], 0
+    for doc in docs:
+        batch.append(doc)
+        n_tokens += len(doc)
+        if len(batch) >= size or n_tokens >= _BATCH_TOKENS:
+            yield batch
+            batch, n_tokens = [], 0
+    if batch:
+        yield batch
 
 
 def set_sentence_starts(doc: Doc, starts: list[int]) -> None:

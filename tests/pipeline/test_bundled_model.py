@@ -123,6 +123,13 @@ def test_int8_scores_do_not_depend_on_the_batch(gold_file):
     assert scores(nlp.pipe(texts)) == pytest.approx(scores(map(nlp, texts)), abs=2e-4)
 
 
+def test_long_docs_are_not_gathered_into_one_batch(nlp):
+    texts = iter(["\n " * 20_000 + "Dogs bark."] * 100)
+    docs = (spacy.tokens.Doc(nlp.vocab, text.split(" ")) for text in texts)
+    assert next(nlp.pipe(docs))._.graph.nodes
+    assert len(list(texts)) > 90
+
+
 def test_bundled_parsers_share_one_pass_also_after_saving(nlp, tmp_path, monkeypatch):
     both = spacy_perin.load()
     both.add_pipe("semantic_graph", name="again", config={"key": "again"})
