@@ -5,6 +5,7 @@ null class's bias is lowered until it accepts as many as the gold graphs have. T
 first 64 of `wsj-train`, as two full steps of 32, the encoder's and the optimizer's included.
 """
 
+import json
 import sys
 import tempfile
 from argparse import Namespace
@@ -17,23 +18,20 @@ CONFIG = Path(__file__).parents[2] / "configs/eds.cfg"
 
 
 def run(options: Namespace) -> None:
-    import spacy
-    from spacy.training.initialize import init_nlp
-
     from benchmarks.speed.yardsticks import Yardsticks
 
     eds = options.data / "eds"
-    overrides = {"paths.train": str(eds / "train.mrp.gz"), "paths.dev": str(eds / "dev.mrp.gz")}
-    overrides["training.optimizer.encoder_delay"] = 0
+    nlp = pipeline(eds / "train.mrp.gz", {})
     with tempfile.TemporaryDirectory() as folder:
-        init_nlp(spacy.util.load_config(CONFIG, overrides)).to_disk(folder)
-        memory = python("-m", __name__, folder, eds / "wsj-train.mrp.gz").gigabytes
-        nlp = spacy.load(folder)
+        labels = Path(folder, "labels.json")
+        labels.write_text(json.dumps(nlp.get_pipe("semantic_graph").label_data))
+        memory = python("-m", __name__, labels, eds / "wsj-train.mrp.gz").gigabytes
+    print(f"  peak memory of a process that takes six training steps: {memory:.2f} GB", flush=True)
 
     yardsticks, texts = Yardsticks(), inputs(eds / "wsj-dev.mrp.gz", 128)
     n_nodes = accept_as_many_as_gold(nlp, eds / "wsj-dev.mrp.gz", len(texts))
     parse = {"inference": lambda: [doc._.graph.to_mrp() for doc in nlp.pipe(texts)]}
-    seconds = least({"B": yardsticks.forward(texts, 16)} | parse)
+    seconds = least({"B": yardsticks.forward(texts, 16)} | parse, rounds=2)
     report("B", seconds["B"])
     ratio = seconds["inference"] / seconds["B"]
     report("inference", seconds["inference"], f"{ratio:.2f} B, {n_nodes} nodes")
@@ -44,12 +42,21 @@ def run(options: Namespace) -> None:
         "training, norms measured": steps(nlp, path, 1),
         "norms reused": steps(nlp, path, 10**6),
     }
-    seconds = least(jobs)
+    seconds = least(jobs, rounds=2)
     share = 1 / nlp.config["components"]["semantic_graph"]["model"]["loss"]["gradnorm_interval"]
     mean = share * seconds["training, norms measured"] + (1 - share) * seconds["norms reused"]
     for name, time in (seconds | {"their mean at the config's interval": mean}).items():
         report(name, time, f"{time / seconds['T']:.2f} T")
-    print(f"  peak memory of a process that loads the pipeline and takes 8 steps: {memory:.1f} GB")
+
+
+def pipeline(path: Path, overrides: dict):
+    from spacy.training.initialize import init_nlp
+    from spacy.util import load_config
+
+    paths = {"paths.train": str(path), "paths.dev": str(path)}
+    return init_nlp(
+        load_config(CONFIG, paths | {"training.optimizer.encoder_delay": 0} | overrides)
+    )
 
 
 def accept_as_many_as_gold(nlp, path: Path, count: int) -> int:
@@ -90,6 +97,10 @@ def steps(nlp, path: Path, interval: int) -> Job:
 
 
 if __name__ == "__main__":
-    import spacy
-
-    least({"steps": steps(spacy.load(sys.argv[1]), Path(sys.argv[2]), 1)}, rounds=4)
+    labels = {"@readers": "spacy.read_labels.v1", "path": sys.argv[1]}
+    settings = {
+        "corpora.train.limit": 64,
+        "initialize.components.semantic_graph": {"labels": labels},
+    }
+    data = Path(sys.argv[2])
+    least({"steps": steps(pipeline(data, settings), data, 8)})

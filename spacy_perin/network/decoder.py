@@ -36,8 +36,8 @@ class DecoderLayer(nn.Module):
         self.feedforward = nn.Sequential(
             nn.LayerNorm(width),
             nn.Linear(width, feedforward_width),
+            Dropout(dropout),  # the same as after ReLU, with one tensor fewer to keep
             nn.ReLU(),
-            Dropout(dropout),
             nn.Linear(feedforward_width, width),
         )
         self.dropout = Dropout(dropout)

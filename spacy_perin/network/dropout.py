@@ -13,7 +13,7 @@ def dropout(x: Tensor, rate: float) -> Tensor:
     bits = torch.empty(-(-x.numel() // 4), dtype=torch.int64).random_(-(2**63), None)
     draws = bits.view(torch.int16)[: x.numel()].view(x.shape).numpy()
     kept = torch.from_numpy(draws >= round((rate - 0.5) * _LEVELS)).view(torch.uint8)
-    return x * kept.to(x.dtype).mul_(1 / (1 - rate))
+    return (x * kept).mul_(1 / (1 - rate))  # the backward pass keeps one byte a cell
 
 
 class Dropout(nn.Dropout):
