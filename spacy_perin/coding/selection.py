@@ -31,7 +31,7 @@ def accepted_queries(
 ) -> NDArray[np.intp]:
     """Those whose likeliest class is not null, and at least one unless the graph `may_be_empty`."""
     accepted = np.flatnonzero(is_node)
-    return accepted if len(accepted) or may_be_empty else scores.argmax(keepdims=True)
+    return accepted if len(accepted) or may_be_empty else scores.argmax(0, keepdims=True)
 
 
 def queries_for_words(
