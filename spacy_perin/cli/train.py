@@ -17,9 +17,10 @@ def train(
 ) -> None:
     """Train like `spacy train`, in all the processes that torchrun starts.
 
-    Further options override the config's settings.
+    Further options override the config's settings. For four processes, start it as
+    `torchrun --nproc-per-node 4 -m spacy_perin train`.
 
-    Example: torchrun --nproc-per-node 4 -m spacy_perin train eds.cfg -o out --paths.train a.mrp
+    Example: spacy-perin train configs/eds.cfg -o training/eds --paths.train train.mrp
     """
     from spacy.cli._util import import_code, parse_config_overrides, show_validation_error
 

@@ -99,7 +99,7 @@ def _select(network: Perin, queries: Queries, sentences: Sequence[Tokens]) -> li
         if added := queries_for_words(tokens, own, existence[i:j], spans, inventory.silent_words):
             words = np.array(added)[:, None] // network.settings.fertility
             more: Any = (added, words == np.arange(len(tokens)), existence[i:j][added])
-            joined = [np.concatenate([selection[n], part]) for n, part in enumerate(more)]
+            joined: Any = [np.concatenate([selection[n], part]) for n, part in enumerate(more)]
             selection = _Selection(*(part[joined[0].argsort()] for part in joined))
         selections.append(selection)
     return selections
