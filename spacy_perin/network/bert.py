@@ -1,6 +1,6 @@
 """BERT and RoBERTa on packed rows.
 
-transformers' own classes pad, and importing them takes longer than all else before a first graph.
+transformers' own classes pad, and are slow to import.
 """
 
 from typing import Any

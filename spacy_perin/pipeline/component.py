@@ -21,13 +21,14 @@ from spacy_perin.graph import Graph, union
 from spacy_perin.network.precision import Precision
 from spacy_perin.pipeline import bundled, extensions
 from spacy_perin.pipeline.collector import collector_paused
-from spacy_perin.pipeline.features import Features, find_encoder, own_encoder
+from spacy_perin.pipeline.features import Features, find_encoder
 from spacy_perin.pipeline.lessons import Lessons
 from spacy_perin.pipeline.parsers import ParserShim
 from spacy_perin.pipeline.perin_shim import PerinShim
 from spacy_perin.pipeline.resources import Translator, gather_resources
 from spacy_perin.pipeline.sentences import limited_batches, passages, sentences, set_sentence_starts
 from spacy_perin.pipeline.shim import ModuleShim
+from spacy_perin.pipeline.transformer import own_encoder
 from spacy_perin.text import Tokens
 
 Parsed = list[tuple[Span, Graph]]

@@ -13,7 +13,7 @@ from spacy_perin.errors import PipelineError
 from spacy_perin.network.encoder import Encoding
 from spacy_perin.network.precision import Precision
 from spacy_perin.pipeline.encoder_shim import EncoderShim
-from spacy_perin.pipeline.transformer import LayeredData, Layers, encoder_of
+from spacy_perin.pipeline.transformer import LayeredData, Layers, encoder_of, own_encoder
 from spacy_perin.text import Tokens
 
 ALL_LAYERS = "all_layers"
@@ -98,17 +98,13 @@ class Features:
             self._backprop([])
 
 
-def own_encoder(tok2vec: Model[Any, Any]) -> EncoderShim | None:
-    return next((shim for shim in tok2vec.shims if isinstance(shim, EncoderShim)), None)
-
-
 def find_encoder(tok2vec: Model[Any, Any], nlp: Language | None) -> EncoderShim:
     """The encoder behind `tok2vec`, initialised."""
     if not isinstance(tok2vec, TransformerListener):
         return encoder_of(tok2vec.initialize())
     for _, component in nlp.components if nlp else ():
-        if tok2vec in getattr(component, "listeners", ()):
-            for shim in component.model.shims:
-                if isinstance(shim, EncoderShim):
-                    return shim
+        if tok2vec in getattr(component, "listeners", ()) and (
+            shim := own_encoder(component.model)
+        ):
+            return shim
     raise PipelineError(_NO_LAYERS)

@@ -18,7 +18,7 @@ from thinc.api import Config
 from spacy_perin.errors import PipelineError
 from spacy_perin.network import peers
 from spacy_perin.pipeline.component import SemanticGraph
-from spacy_perin.pipeline.features import own_encoder
+from spacy_perin.pipeline.transformer import own_encoder
 
 
 def train(

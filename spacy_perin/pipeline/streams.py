@@ -29,15 +29,16 @@ class Parser:
         """An `eager` parser answers each text at once, instead of waiting for a batch."""
         self.nlp = nlp
         self.batch_characters = 0 if eager else _BATCH_CHARACTERS
-        pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemanticGraph)]
-        names = [name for name, pipe in nlp.pipeline if pipe in pipes]
-        pipes = [pipe for pipe in pipes if framework in (None, pipe.key, pipe.framework_name)]
+        parsers = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, SemanticGraph)}
+        pipes = [
+            pipe for pipe in parsers.values() if framework in (None, pipe.key, pipe.framework_name)
+        ]
         if not pipes:
             wanted = f" for {framework!r}" if framework else ""
             raise PipelineError(f"The pipeline has no `semantic_graph`{wanted}; choose another.")
         self.component = pipes[0]
         self.key = self.component.key
-        self._unused = [name for name in names if nlp.get_pipe(name) is not self.component]
+        self._unused = [name for name, pipe in parsers.items() if pipe is not self.component]
 
     def files(self, sources: Iterable[str], *, lines: bool = False) -> Iterator[Graph]:
         """Graph files, known by their suffix, and text, whose sentences are numbered throughout."""

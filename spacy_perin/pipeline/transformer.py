@@ -131,8 +131,14 @@ def initialize(model: Model[Any, Any], X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", shim.module.width, force=True)
 
 
+def own_encoder(model: Model[Any, Any]) -> EncoderShim | None:
+    return next((shim for shim in model.shims if isinstance(shim, EncoderShim)), None)
+
+
 def encoder_of(model: Model[Any, Any]) -> EncoderShim:
-    return next(shim for shim in model.shims if isinstance(shim, EncoderShim))
+    shim = own_encoder(model)
+    assert shim is not None
+    return shim
 
 
 def forward(
