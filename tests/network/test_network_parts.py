@@ -40,12 +40,16 @@ def test_biaffine_scores():
     torch.testing.assert_close(layer(x, y, None, None), expected)
 
 
-def test_mixture_of_softmaxes():
-    head, x = LabelHead(width=4, n_classes=6, n_mixtures=3, dropout=0), torch.randn(4)
+@pytest.mark.parametrize("is_train", [False, True])
+def test_mixture_of_softmaxes(is_train):
+    head = LabelHead(width=4, n_classes=6, n_mixtures=3, dropout=0).train(is_train)
+    x = torch.randn(700, 4, requires_grad=True)
     gates = head.gates(x).sigmoid()
-    parts = [head.output(part).softmax(0) for part in head.components(x).tanh().split(4)]
-    expected = sum(gate * part for gate, part in zip(gates / gates.sum(), parts, strict=True))
-    torch.testing.assert_close(head(x).exp(), expected)
+    shares = (gates / gates.sum(1, keepdim=True)).split(1, 1)
+    parts = [head.output(part).softmax(1) for part in head.components(x).tanh().split(4, 1)]
+    expected = sum(share * part for share, part in zip(shares, parts, strict=True)).log()
+    torch.testing.assert_close(head(x), expected)
+    torch.testing.assert_close(*(torch.autograd.grad(y.sum(), x) for y in (head(x), expected)))
 
 
 def test_smoothed_focal_loss():
