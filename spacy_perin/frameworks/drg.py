@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spacy_perin.frameworks.editing import add_node
 from spacy_perin.frameworks.framework import Framework, frameworks
@@ -71,21 +72,33 @@ def link_by_kind(candidates: Candidates) -> list[Edge]:
     holds = (np.array(candidates.labels) == _IN) & ~is_constant[None, :, None]
     allowed = is_role | (is_box[:, None, None] & (holds | is_box[None, :, None]))
     candidates.label_logits = np.where(allowed, candidates.label_logits, -np.inf)
-    presence, words = candidates.presence.copy(), np.flatnonzero(~is_box)
+    presence = candidates.presence.copy()
     np.fill_diagonal(presence, 0)
     if is_box.any():
         candidates.tops = [int(np.where(is_box, candidates.top_logits, -np.inf).argmax())]
-        boxes, concepts = np.flatnonzero(is_box), np.flatnonzero(~is_box & ~is_constant)
-        chances = presence[np.ix_(boxes, concepts)]
-        presence[np.ix_(boxes, words)] *= presence[np.ix_(boxes, words)] > _SURE
-        presence[boxes[chances.argmax(0)], concepts] = 1
-    roles = presence[np.ix_(words, words)]
+        _give_boxes(presence, is_box, is_constant)
+    _give_roles(presence, np.flatnonzero(~is_box))
+    return candidates.edges(choose_pairs(presence, enough=presence.size))
+
+
+def _give_boxes(
+    presence: NDArray[np.float32], is_box: NDArray[np.bool_], is_constant: NDArray[np.bool_]
+) -> None:
+    """Make each concept's likeliest box certain, and rule out the others unless they are sure."""
+    boxes, concepts = np.flatnonzero(is_box), np.flatnonzero(~is_box & ~is_constant)
+    likeliest = boxes[presence[np.ix_(boxes, concepts)].argmax(0)]
+    from_boxes = np.ix_(is_box, ~is_box)
+    presence[from_boxes] *= presence[from_boxes] > _SURE
+    presence[likeliest, concepts] = 1
+
+
+def _give_roles(presence: NDArray[np.float32], words: NDArray[np.intp]) -> None:
+    """Make the likeliest edge between each of these nodes and another of them certain."""
     if len(words) > 1:
+        roles, own = presence[np.ix_(words, words)], np.arange(len(words))
         partners = np.maximum(roles, roles.T).argmax(1)
-        own = np.arange(len(words))
         leaves = roles[own, partners] >= roles[partners, own]
         presence[words[np.where(leaves, own, partners)], words[np.where(leaves, partners, own)]] = 1
-    return candidates.edges(choose_pairs(presence, enough=presence.size))
 
 
 def edges_to_roles(graph: Graph) -> Graph:

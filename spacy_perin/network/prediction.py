@@ -74,10 +74,11 @@ def predict(
 
 def _select(network: Perin, queries: Queries, sentences: Sequence[Tokens]) -> list[_Selection]:
     """Null queries are rejected before any other head runs."""
-    inventory, labels = network.inventory, _host(queries.labels)
+    inventory, labels = network.inventory, queries.labels
     ends = list(accumulate(queries.packing.lengths))
     bounds = list(zip([0, *ends], ends, strict=False))
-    is_node, existence = labels.argmax(1) > 0, 1 - np.exp(labels[:, 0])
+    null = _host(labels[:, 0])
+    is_node, existence = _host(labels.amax(1)) > null, 1 - np.exp(null)
     accepted = [
         accepted_queries(is_node[i:j], existence[i:j], may_be_empty=inventory.may_be_empty)
         for i, j in bounds

@@ -18,6 +18,7 @@ from thinc.api import Config
 from spacy_perin.errors import PipelineError
 from spacy_perin.network import peers
 from spacy_perin.pipeline.component import SemanticGraph
+from spacy_perin.pipeline.device import use_device
 from spacy_perin.pipeline.transformer import own_encoder
 
 
@@ -42,7 +43,7 @@ def processes(gpu_id: int) -> Iterator[int]:
     """Gives this process's GPU: those of one machine count up from `gpu_id`."""
     if gpu_id >= 0:
         gpu_id += int(os.environ.get("LOCAL_RANK", 0))
-        spacy.require_gpu(gpu_id)
+    use_device(gpu_id)
     with peers.joined(on_gpu=gpu_id >= 0):
         yield gpu_id
 

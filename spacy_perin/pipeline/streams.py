@@ -15,10 +15,11 @@ from spacy_perin.frameworks import frameworks
 from spacy_perin.graph import Graph
 from spacy_perin.pipeline.component import SemanticGraph
 from spacy_perin.pipeline.corpus import one_sentence
+from spacy_perin.pipeline.device import use_device
 from spacy_perin.pipeline.factory import load_bundled
-from spacy_perin.pipeline.sentences import sentences
+from spacy_perin.pipeline.sentences import limited_batches, sentences
 
-_BATCH_CHARACTERS = 100_000
+_LONGEST_PARAGRAPH = 100_000
 _KEPT_FIELDS = ("language", "source")
 
 
@@ -28,7 +29,7 @@ class Parser:
     def __init__(self, nlp: Language, framework: str | None = None, *, eager: bool = False) -> None:
         """An `eager` parser answers each text at once, instead of waiting for a batch."""
         self.nlp = nlp
-        self.batch_characters = 0 if eager else _BATCH_CHARACTERS
+        self._batch_size = 1 if eager else nlp.batch_size
         parsers = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, SemanticGraph)}
         pipes = [
             pipe for pipe in parsers.values() if framework in (None, pipe.key, pipe.framework_name)
@@ -88,17 +89,11 @@ class Parser:
         return text
 
     def _pipe(self, docs: Iterable[Doc]) -> Iterator[Doc]:
-        batch, size = [], 0
-        for doc in docs:
-            batch.append(doc)
-            size += doc[:].end_char + 1
-            if size > self.batch_characters:
-                yield from self.nlp.pipe(batch, disable=self._unused)
-                batch, size = [], 0
-        yield from self.nlp.pipe(batch, disable=self._unused)
+        for batch in limited_batches(docs, self._batch_size):
+            yield from self.nlp.pipe(batch, disable=self._unused)
 
     def _paragraphs(self, lines: Iterable[str]) -> Iterator[str]:
-        """A paragraph that outgrows a batch comes in parts, each ending with a sentence."""
+        """A paragraph that is very long comes in parts, each ending with a sentence."""
         text = ""
         for line in lines:
             if line := line.strip():
@@ -107,8 +102,8 @@ class Parser:
                 yield text
                 text = ""
             start = 0
-            while len(text) - start > _BATCH_CHARACTERS:
-                head = text[start : start + _BATCH_CHARACTERS]
+            while len(text) - start > _LONGEST_PARAGRAPH:
+                head = text[start : start + _LONGEST_PARAGRAPH]
                 last = sentences(self.nlp.make_doc(head))[-1]
                 end = last.start_char or head.rfind(" ") + 1 or len(head)
                 yield head[:end]
@@ -147,11 +142,7 @@ def with_scores(graph: Graph) -> Graph:
 
 def load_pipeline(model: str, gpu_id: int = -1) -> Language:
     """`model` is a folder, an installed pipeline, or the framework of a bundled model."""
-    if gpu_id >= 0:
-        try:
-            spacy.require_gpu(gpu_id)
-        except ValueError as error:
-            raise PipelineError(f"{error}; install the extra cuda12x or cuda13x") from None
+    use_device(gpu_id)
     is_pipeline = Path(model, "config.cfg").exists() or spacy.util.is_package(model)
     if is_pipeline:
         return spacy.load(model)

@@ -59,7 +59,7 @@ def test_a_bom_crlf_and_blank_lines_change_nothing(run, model, tmp_path, options
 
 
 def test_a_paragraph_longer_than_a_batch_keeps_its_sentences(run, model, tmp_path, monkeypatch):
-    monkeypatch.setattr(streams, "_BATCH_CHARACTERS", 50)
+    monkeypatch.setattr(streams, "_LONGEST_PARAGRAPH", 50)
     (tmp_path / "long.txt").write_text("Anna visited Paris. The dog barked. " * 10)
     assert inputs(run("parse", "long.txt", "--model", model)) == SENTENCES[:2] * 10
 
