@@ -18,7 +18,7 @@ from spacy_perin.text import Tokens
 Ranking = list[tuple[int, float]]
 """The likeliest classes of a rule head with their probabilities, best first."""
 
-_NEGLIGIBLE = 1e-3
+_NEGLIGIBLE = 0.01
 
 
 @dataclass(slots=True)
@@ -52,7 +52,7 @@ def assemble(
         return Graph()
     sentence = inventory.read(tokens)
     anchors: list[list[int]] = [[] for _ in prediction.tokens]
-    for i, token in np.argwhere(prediction.anchors).tolist():
+    for i, token in zip(*(axis.tolist() for axis in prediction.anchors.nonzero()), strict=True):
         anchors[i].append(token)
     nodes = [
         _node(i, anchor, prediction, tokens, sentence, inventory, framework)

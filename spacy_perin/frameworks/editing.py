@@ -1,8 +1,10 @@
-"""Changes to a parsed graph that several frameworks make. Its ids are its nodes' positions."""
+"""Changes, in place, that several frameworks make to a parsed graph.
+
+Its ids are its nodes' positions.
+"""
 
 import re
 from collections.abc import Container, Mapping
-from dataclasses import replace
 
 from spacy_perin.graph import Edge, Graph, Node
 
@@ -24,28 +26,26 @@ def without_nodes(graph: Graph, unwanted: Container[int]) -> Graph:
 def renumbered(graph: Graph, nodes: list[Node]) -> Graph:
     """The graph of these nodes, numbered in this order."""
     new = {node.id: i for i, node in enumerate(nodes)}
-    return replace(
-        graph,
-        nodes=[replace(node, id=i) for i, node in enumerate(nodes)],
-        edges=[
-            replace(edge, source=new[edge.source], target=new[edge.target])
-            for edge in graph.edges
-            if edge.source in new and edge.target in new
-        ],
-        tops=[new[top] for top in graph.tops if top in new],
-    )
+    graph.nodes, graph.tops = nodes, [new[top] for top in graph.tops if top in new]
+    graph.edges = [edge for edge in graph.edges if edge.source in new and edge.target in new]
+    for node in nodes:
+        node.id = new[node.id]
+    for edge in graph.edges:
+        edge.source, edge.target = new[edge.source], new[edge.target]
+    return graph
 
 
 def merged(graph: Graph, into: Mapping[int, int]) -> Graph:
     """Each node in `into` hands its edges to the node that it maps to, and goes."""
     edges: dict[tuple[int, int, str | None], Edge] = {}
     for edge in graph.edges:
-        source, target = into.get(edge.source, edge.source), into.get(edge.target, edge.target)
-        if source != target:
-            moved = replace(edge, source=source, target=target)
-            edges.setdefault((source, target, edge.label), moved)
-    tops = list(dict.fromkeys(into.get(top, top) for top in graph.tops))
-    return without_nodes(replace(graph, edges=list(edges.values()), tops=tops), into)
+        edge.source = into.get(edge.source, edge.source)
+        edge.target = into.get(edge.target, edge.target)
+        if edge.source != edge.target:
+            edges.setdefault((edge.source, edge.target, edge.label), edge)
+    graph.edges = list(edges.values())
+    graph.tops = list(dict.fromkeys(into.get(top, top) for top in graph.tops))
+    return without_nodes(graph, into)
 
 
 def anchor_each_word(graph: Graph) -> Graph:

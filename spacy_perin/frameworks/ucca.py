@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 
@@ -133,9 +132,10 @@ def _wordless(graph: Graph) -> set[int]:
 
 
 def _runs(positions: list[int]) -> list[tuple[int, int]]:
-    groups = groupby(enumerate(positions), key=lambda item: item[1] - item[0])
-    runs = ([at for _, at in group] for _, group in groups)
-    return [(run[0], run[-1] + 1) for run in runs]
+    runs: list[tuple[int, int]] = []
+    for at in positions:
+        runs.append((runs.pop()[0] if runs and runs[-1][1] == at else at, at + 1))
+    return runs
 
 
 def _primary(graph: Graph) -> list[Edge]:
