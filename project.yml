@@ -180,6 +180,10 @@ assets:
     url: "https://raw.githubusercontent.com/UniversalConceptualCognitiveAnnotation/UCCA_English-EWT/d171dd7971a859869bb99b14130f4f472836f1a4/dev.txt"
   - dest: "${vars.data}/ucca-ewt/test.txt"
     url: "https://raw.githubusercontent.com/UniversalConceptualCognitiveAnnotation/UCCA_English-EWT/d171dd7971a859869bb99b14130f4f472836f1a4/test.txt"
+  - dest: "${vars.data}/ucca-wiki.tar.gz"
+    description: "Wikipedia passages, version 1.2, under older guidelines"
+    url: "https://codeload.github.com/huji-nlp/ucca-corpora/tar.gz/e3f112f424f2d47f27b0e1e66024fbdf22a05285"
+    extra: true
   - dest: "${vars.data}/ucca-20k/sentences.tar.gz"
     description: "20.000 Meilen unter dem Meer, with the splits of MRP 2020"
     url: "https://codeload.github.com/UniversalConceptualCognitiveAnnotation/UCCA_German-20K/tar.gz/aaade4622bb39389b8df2b77a53b18f3d53f5c26"

@@ -75,6 +75,11 @@ def _wsj_section(graph: Graph) -> str:
     return "dev" if str(graph.id).startswith("220") else "train"
 
 
+def _wiki_passage(graph: Graph) -> str:
+    number = int(graph.id)
+    return "train" if number <= 676 else "dev" if number <= 808 else "test"
+
+
 def _parts(pattern: str, **names: str) -> tuple[Part, ...]:
     """A part for each of the names, separated by spaces, of each split."""
     return tuple(
@@ -125,6 +130,7 @@ _PDT_SAMPLES = (
 _PDT = _parts("pdt/{}/*.t.gz", train="train*", dev="dtest", test="etest")
 _EWT_LISTS = {split: f"ucca-ewt/{split}.txt" for split in SPLITS}
 _EWT = (Part("ucca-ewt/sentences/*.xml", _EWT_LISTS, 3742, spacing="ucca-ewt/ewt.txt"),)
+_WIKI = (Part("ucca-wiki/wiki/xml/*.xml", _wiki_passage, 367),)
 _GERMAN_UCCA = (_german_ucca("ucca-20k", 3689), _german_ucca("ucca-lpp", 879))
 
 # The published schedules are for tens of thousands of sentences: on the open banks of AMR and PTG,
@@ -158,6 +164,7 @@ BANKS = {
         Bank("ptg", "pml", _PDT_SAMPLES, overrides=_SHORT, language="ces"),
         Bank("ptg-pdt", "pml", _PDT, "ptg", language="ces"),
         Bank("ucca", "ucca", _EWT),
+        Bank("ucca-wiki", "ucca", _WIKI, "ucca"),
         Bank("ucca-deu", "ucca", _GERMAN_UCCA, "ucca", _GERMAN, language="deu"),
         *map(_sdp, ("dm", "pas", "psd")),
         Bank("generic", "mrp", language=None),

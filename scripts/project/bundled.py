@@ -12,8 +12,11 @@ from . import model
 from .banks import BANKS, Bank
 from .corpus import letters
 from .options import Options
+from .ucca_wiki import second_task
 
-BANK = Bank("bundled", "mrp", members=tuple(BANKS[name] for name in ("eds", "drg", "ucca", "amr")))
+_PARSED = tuple(BANKS[name] for name in ("eds", "drg", "ucca", "amr"))
+_WIKI = BANKS["ucca-wiki"]
+BANK = Bank("bundled", "mrp", members=(*_PARSED, _WIKI))
 
 _FOLDER = Path("assets", BANK.name)
 _CONFIG = Path("configs", f"{BANK.name}.cfg")
@@ -30,24 +33,30 @@ def select(bank: Bank, options: Options) -> None:
     ]
     held_out = {letters(g) for path in others if path.parent != _FOLDER for g in formats.read(path)}
     _FOLDER.mkdir(parents=True, exist_ok=True)
-    for split, unwanted in (("train", held_out), ("dev", set())):
-        for corpus, source in zip(
-            bank.members, model.split_files(bank, split, options), strict=True
-        ):
-            graphs = [g for g in formats.read(source) if _source(g) not in _LEFT_OUT[split]]
-            kept = [graph for graph in graphs if letters(graph) not in unwanted]
-            formats.write(kept, _file(corpus, split))
-            print(f"{_file(corpus, split)}: {len(kept):,} of {len(graphs):,}", file=sys.stderr)
+
+    def read(corpus: Bank, split: str) -> list[Graph]:
+        [source] = model.split_files(corpus, split, options)
+        return [g for g in formats.read(source) if _source(g) not in _LEFT_OUT[split]]
+
+    training = {corpus.name: read(corpus, "train") for corpus in bank.members}
+    training[_WIKI.name] = list(second_task(training[_WIKI.name], training["ucca"]))
+    for corpus, graphs in zip(bank.members, training.values(), strict=True):
+        kept = [graph for graph in graphs if letters(graph) not in held_out]
+        formats.write(kept, _file(corpus, "train"))
+        print(f"{_file(corpus, 'train')}: {len(kept):,} of {len(graphs):,}", file=sys.stderr)
+    for corpus in _PARSED:
+        formats.write(read(corpus, "dev"), _file(corpus, "dev"))
 
 
 def train(bank: Bank, options: Options) -> None:
-    dev = {corpus.name: _file(corpus, "dev") for corpus in bank.members}
+    dev = {corpus.name: _file(corpus, "dev") for corpus in _PARSED}
     data = [*(_file(corpus, "train") for corpus in bank.members), *dev.values()]
     model.train_once(bank, options.config or _CONFIG, options.overrides, data, dev, options.gpu_id)
 
 
 def evaluate(bank: Bank, options: Options) -> None:
-    for corpus, gold in zip(bank.members, model.split_files(bank, "test", options), strict=True):
+    for corpus in _PARSED:
+        [gold] = model.split_files(corpus, "test", options)
         command = ["evaluate", str(model.trained(bank)), str(gold), f"--framework={corpus.name}"]
         model.keep_scores([*command, f"--gpu-id={options.gpu_id}"], f"bundled.{corpus.name}", gold)
 

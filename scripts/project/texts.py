@@ -10,6 +10,7 @@ from spacy_perin.graph import Graph
 _GML_TAG = r'[•#:⇥",^δ=\u2217τ↓/><-]'
 _GML = re.compile(rf"⌊{_GML_TAG}|(?:¦\d+)?{_GML_TAG}⌋")
 _HTML = re.compile(r"</?(?:[biu]|su[bp]|italic|bold|sc|xref|ext-link|sec-title)(?: [^<>]*)?>")
+_TOKEN_SPACE = re.compile(r" (?=[.,;:?!%)\]](?!\d)|n't\b|'(?:s|d|m|ll|re|ve)\b)|(?<=[(\[$]) ")
 _SPARE_SPACE = re.compile(r"^\s+|\s+$|(?<=\s)\s+")
 
 
@@ -23,6 +24,11 @@ def strip_html(graph: Graph) -> bool:
     """Remove the tags of Bio AMR. False if no text is left."""
     _strip(graph, _HTML)
     return bool(graph.input)
+
+
+def detokenize(graph: Graph) -> None:
+    """Remove the spaces that English does not put around punctuation and clitics."""
+    _strip(graph, _TOKEN_SPACE)
 
 
 class RunningText:
