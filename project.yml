@@ -102,7 +102,7 @@ commands:
     script: ["${vars.run} am experiment"]
 
   - name: bundled-data
-    help: "Convert and split English EDS, DRG, UCCA and AMR"
+    help: "Convert and split English EDS, DRG, UCCA (reviews and Wikipedia) and AMR"
     script: ["${vars.run} bundled convert split"]
   - name: bundled-model
     help: "Train and score the four on one small encoder, and write its weights to packages/bundled/"

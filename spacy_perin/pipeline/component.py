@@ -9,7 +9,7 @@ from typing import Any, Self
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from spacy_transformers.layers import TransformerListener
 from thinc.api import Model, Optimizer
@@ -177,7 +177,6 @@ class SemanticGraph(TrainablePipe):
             translations: A source of the lemmas in the language of the labels.
             lexicon: A file of labels and their valency frames, beyond those in the graphs.
         """
-        validate_get_examples(get_examples, "SemanticGraph.initialize")
         gold = self.lessons.gold(get_examples())
         if not gold and self._is_bundled():
             return

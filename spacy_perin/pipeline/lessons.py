@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from spacy.training import Example
-from spacy.util import logger
+from spacy.training import Example, validate_examples
+from spacy.util import logger, minibatch
 
 from spacy_perin.frameworks import Framework
 from spacy_perin.graph import Graph
@@ -33,13 +33,14 @@ class Lessons:
         self._cache: dict[str, Lesson | None] = {}
 
     def gold(self, examples: Iterable[Example]) -> dict[str, Graph]:
-        """Each distinct gold graph, by the stored form of its sentence."""
-        found = (
-            (data, extensions.decode_graph(data, self.keys))
-            for example in examples
-            for _, data in extensions.stored(example.reference)
-        )
-        return {data: graph for data, graph in found if graph is not None}
+        """Each distinct gold graph, by the stored form of its sentence, in one pass."""
+        found: dict[str, Graph | None] = {}
+        for batch in minibatch(examples, 256):
+            validate_examples(batch, "SemanticGraph.initialize")
+            for _, data in (pair for eg in batch for pair in extensions.stored(eg.reference)):
+                if data not in found:
+                    found[data] = extensions.decode_graph(data, self.keys)
+        return {data: graph for data, graph in found.items() if graph is not None}
 
     def of(
         self,

@@ -116,6 +116,15 @@ def test_a_sentence_without_a_graph_teaches_nothing(tiny_config, read_examples):
     assert nlp.update(others, sgd=False)["semantic_graph"] == 0
 
 
+def test_initializing_reads_the_corpus_once_and_refuses_docs(tiny_config, read_examples):
+    nlp = init_nlp(tiny_config())
+    pipe, once = nlp.get_pipe("semantic_graph"), iter(read_examples(nlp))
+    pipe.initialize(lambda: once, nlp=nlp)
+    assert pipe.labels == ("ARG1", "ARG2", "BV")
+    with pytest.raises(TypeError, match="E978"):
+        pipe.initialize(lambda: [nlp.make_doc("Kim sleeps.")], nlp=nlp)
+
+
 def test_saved_labels_initialize_the_same_model(trained, tiny_config, read_examples):
     labels = json.loads(json.dumps(trained.get_pipe("semantic_graph").label_data))
     nlp = init_nlp(tiny_config())
