@@ -9,9 +9,13 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
+from torch.utils.checkpoint import checkpoint
 
 from spacy_perin.network.batching import length_mask
 from spacy_perin.network.dropout import dropout
+
+_RECOMPUTED = 2**18
+"""Training on a CPU attends again in the backward pass if the queries have this many cells."""
 
 
 class Packing:
@@ -75,6 +79,16 @@ def attend(
         parts = queries.runs(query, counts), keys.runs(key, counts), keys.runs(value, counts)
         runs = zip(*parts, strict=True)
         return torch.cat([_attention(run, None, rate).flatten(0, 1) for run in runs])
+    arguments = query, key, value, queries, keys, rate
+    if query.is_cpu and query.requires_grad and query.numel() >= _RECOMPUTED:
+        output: Tensor = checkpoint(_padded_attention, *arguments, use_reentrant=False)
+        return output
+    return _padded_attention(*arguments)
+
+
+def _padded_attention(
+    query: Tensor, key: Tensor, value: Tensor, queries: Packing, keys: Packing, rate: float
+) -> Tensor:
     mask = keys.mask[:, None, None] if keys.is_ragged else None
     padded = queries.pad(query), keys.pad(key), keys.pad(value)
     return queries.pack(_attention(padded, mask, rate))

@@ -17,6 +17,7 @@ from spacy_perin.network.labels import LabelHead
 from spacy_perin.network.losses import label_loss
 from spacy_perin.network.matching import break_ties
 from spacy_perin.network.optimization import ParameterGroup, Schedule
+from spacy_perin.network.packing import Packing, attend
 from spacy_perin.network.pooling import LayerMix
 from spacy_perin.network.settings import LossSettings
 from spacy_perin.text import tokenize
@@ -202,3 +203,23 @@ def test_int8_layers_are_close_to_float32_row_by_row(vnni):
         errors = (layer(x) - plain(x)).norm(dim=2)
         assert (errors <= 0.02 * (plain(x) - plain.bias).norm(dim=2)).all()
         assert layer(x[:1, 2]).equal(layer(x)[:1, 2])
+
+
+@pytest.mark.parametrize("lengths", [[3, 5], [90, 120, 150]], ids=["kept", "recomputed"])
+def test_attention_has_the_gradients_of_each_sequence_alone(lengths):
+    inputs = [torch.randn(sum(lengths), 12, 64, requires_grad=True) for _ in range(3)]
+    packing = Packing(lengths, torch.device("cpu"))
+    sequences = zip(*(x.transpose(0, 1).split(lengths, 1) for x in inputs), strict=True)
+    parts = [(q @ k.mT / 8).softmax(2) @ v for q, k, v in sequences]
+    outputs = attend(*inputs, packing, packing, 0.0), torch.cat(parts, 1).transpose(0, 1)
+    torch.testing.assert_close(*outputs)
+    torch.testing.assert_close(*(torch.autograd.grad(y.sin().sum(), inputs) for y in outputs))
+
+
+def test_recomputed_attention_drops_the_same_cells():
+    query, key, value = (torch.randn(360, 12, 64, requires_grad=True) for _ in range(3))
+    packing = Packing([90, 120, 150], torch.device("cpu"))
+    total = (attend(query, key, value, packing, packing, 0.5) * torch.randn(360, 12, 64)).sum()
+    [gradient] = torch.autograd.grad(total, value)
+    # The output is linear in the values, under one choice of dropped cells.
+    assert (gradient * value).sum().item() == pytest.approx(total.item(), abs=0.01)
