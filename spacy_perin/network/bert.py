@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from spacy_perin.network.dropout import Dropout
 from spacy_perin.network.packing import Packing, attend
+from spacy_perin.network.recomputing import recomputed
 
 _MODEL_TYPES = ("bert", "camembert", "roberta", "xlm-roberta")
 _LAYER_PARTS = {
@@ -76,8 +77,12 @@ class _Layer(nn.Module):
         dropout = self.attention_dropout if self.training else 0.0
         attended = attend(query, key, value, packing, packing, dropout).flatten(1)
         x = self.attention_norm(x + self.dropout(self.attention_output(attended)))
-        x = self.norm(x + self.dropout(self.narrow(nn.functional.gelu(self.widen(x)))))
+        x = self.norm(x + self.dropout(recomputed(self._narrowed, self.widen(x))))
         return x
+
+    def _narrowed(self, wide: Tensor) -> Tensor:
+        output: Tensor = self.narrow(nn.functional.gelu(wide))
+        return output
 
 
 def _table(n_rows: int, width: int) -> nn.Embedding:

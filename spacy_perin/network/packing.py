@@ -9,13 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
-from torch.utils.checkpoint import checkpoint
 
 from spacy_perin.network.batching import length_mask
 from spacy_perin.network.dropout import dropout
-
-_RECOMPUTED = 2**18
-"""Training on a CPU attends again in the backward pass if the queries have this many cells."""
+from spacy_perin.network.recomputing import recomputed
 
 
 class Packing:
@@ -79,11 +76,7 @@ def attend(
         parts = queries.runs(query, counts), keys.runs(key, counts), keys.runs(value, counts)
         runs = zip(*parts, strict=True)
         return torch.cat([_attention(run, None, rate).flatten(0, 1) for run in runs])
-    arguments = query, key, value, queries, keys, rate
-    if query.is_cpu and query.requires_grad and query.numel() >= _RECOMPUTED:
-        output: Tensor = checkpoint(_padded_attention, *arguments, use_reentrant=False)
-        return output
-    return _padded_attention(*arguments)
+    return recomputed(_padded_attention, query, key, value, queries, keys, rate)
 
 
 def _padded_attention(
