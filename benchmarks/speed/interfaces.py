@@ -41,7 +41,7 @@ def compare(model: str, texts: list[str]) -> None:
         jobs = {"sentences": pipe(1), "20-sentence Docs": pipe(20), "one Doc": pipe(len(sentences))}
         jobs["command"] = lambda: command("parse", long, "--model", model)
         jobs["start"] = lambda: command("parse", short, "--model", model)
-        seconds = least(jobs, rounds=2)
+        seconds = least(jobs)
     seconds["command"] -= seconds.pop("start")
     for job, time in seconds.items():
         note = f"{n_tokens / time:.0f} tokens/s, {time / min(seconds.values()):.2f} of the fastest"
