@@ -67,11 +67,12 @@ def _swap_words(lessons: Sequence[Lesson], chance: float, rng: Random) -> list[L
 def _roles(lesson: Lesson) -> dict[int, Hashable]:
     """For each word that is all of a node's anchor: its case and the classes of such nodes."""
     target, nodes = lesson.target, defaultdict(list)
+    placed, features = target.placed.tolist(), target.features.tolist()
+    words = target.anchors.argmax(1).tolist()
     for n in (target.anchors.sum(1) == 1).nonzero()[0].tolist():
-        placed = target.placed[target.placed[:, 0] == n, 2].tolist()
+        labels = target.labels[n] + [rule for node, _, rule in placed if node == n]
         texts = [tuple(classes[n]) for classes in target.texts]
-        classes = tuple(target.labels[n] + placed), *texts, *target.features[n].tolist()
-        nodes[int(target.anchors[n].argmax())].append(classes)
+        nodes[words[n]].append((tuple(labels), *texts, *features[n]))
     forms = lesson.tokens.forms
     return {
         i: (forms[i][0].isupper(), forms[i].endswith("s"), forms[i].endswith("ing"), *own)

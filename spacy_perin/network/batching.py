@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 
@@ -21,17 +21,22 @@ def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
         yield group
 
 
+def send(values: ArrayLike, device: torch.device) -> Tensor:
+    """A tensor on `device`. A GPU need not finish its work first."""
+    return torch.from_numpy(np.asarray(values)).to(device, non_blocking=device.type == "cuda")
+
+
 def pad(arrays: Sequence[NDArray[Any]], device: torch.device, fill: int = 0) -> Tensor:
     """Stack arrays of one rank, filling each out to the largest size, or 1, on every axis."""
     shape = [max(*sizes, 1) for sizes in zip(*(array.shape for array in arrays), strict=True)]
     padded = np.full((len(arrays), *shape), fill, dtype=arrays[0].dtype)
     for row, array in zip(padded, arrays, strict=True):
         row[tuple(map(slice, array.shape))] = array
-    return torch.from_numpy(padded).to(device)
+    return send(padded, device)
 
 
 def length_mask(lengths: Sequence[int], device: torch.device) -> Tensor:
-    return torch.from_numpy(np.arange(max(*lengths, 1)) < np.array(lengths)[:, None]).to(device)
+    return send(np.arange(max(*lengths, 1)) < np.array(lengths)[:, None], device)
 
 
 def take(values: Tensor, index: Tensor) -> Tensor:

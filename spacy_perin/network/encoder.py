@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from spacy_perin.network import hub
-from spacy_perin.network.batching import by_length
+from spacy_perin.network.batching import by_length, send
 from spacy_perin.network.packing import Packing
 from spacy_perin.text import Tokens
 
@@ -127,13 +127,13 @@ class Encoder(nn.Module):
             for part, ids in zip(parts, pieces, strict=True)
         ]
 
-    def _layers(self, windows: list[list[int]]) -> list[Tensor]:
+    def _layers(self, windows: list[list[int]]) -> Sequence[Tensor]:
         device = next(self.parameters()).device
         rows = [self._opening + ids + self._closing for ids in windows]
         lengths = [len(row) for row in rows]
-        ids = torch.from_numpy(np.concatenate(rows)).to(device)
-        states = self.transformer(ids, Packing(lengths, device))
-        layers = torch.stack(states[-self.n_layers :], 1).float()
-        first = len(self._opening)
-        parts = zip(layers.split(lengths), windows, strict=True)
-        return [own[first : first + len(window)] for own, window in parts]
+        states = self.transformer(send(np.concatenate(rows), device), Packing(lengths, device))
+        starts = accumulate(lengths, initial=len(self._opening))
+        sizes = [len(window) for window in windows]
+        content = [np.arange(i, i + size) for i, size in zip(starts, sizes, strict=False)]
+        layers = torch.stack(states[-self.n_layers :], 1)
+        return layers.index_select(0, send(np.concatenate(content), device)).float().split(sizes)

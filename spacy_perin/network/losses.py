@@ -48,14 +48,15 @@ def task_losses(
         torch.stack([torch.where(mask, loss, 0).sum() for loss, mask in part]).sum()
         for part in parts.values()
     ]
-    counts = [sum(int(mask.sum()) for _, mask in part) for part in parts.values()]
-    sizes = [len(targets), sum(map(len, targets)), *counts]
-    n_sentences, n_nodes, *n_cells = peers.total(weight * torch.tensor(sizes)).tolist()
+    sizes = torch.tensor([len(targets), sum(map(len, targets))])
+    n_sentences, n_nodes = peers.total(weight * sizes).tolist()
     n_nodes = max(n_nodes, n_sentences)
     if settings.average == "nodes":
         return [weight * total / n_nodes for total in totals]
+    counts = [torch.stack([mask.sum() for _, mask in part]).sum() for part in parts.values()]
+    n_cells = peers.total(weight * torch.stack(counts)).clamp(min=1)
     scale = weight * n_nodes / n_sentences / network.mean_nodes
-    return [scale * total / max(n, 1) for total, n in zip(totals, n_cells, strict=True)]
+    return [scale * total / n for total, n in zip(totals, n_cells, strict=True)]
 
 
 def label_loss(log_probabilities: Tensor, right: Tensor, settings: LossSettings) -> Tensor:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
-from spacy_perin.network.batching import length_mask
+from spacy_perin.network.batching import length_mask, send
 from spacy_perin.network.dropout import dropout
 from spacy_perin.network.recomputing import recomputed
 
@@ -32,7 +32,7 @@ class Packing:
 
     @cached_property
     def _slots(self) -> Tensor:
-        return self.mask.flatten().nonzero()[:, 0]
+        return torch.nonzero_static(self.mask.flatten(), size=sum(self.lengths))[:, 0]
 
     @cached_property
     def _sources(self) -> Tensor:
@@ -40,13 +40,11 @@ class Packing:
 
     def positions(self) -> Tensor:
         """The place of each packed row in its sequence."""
-        return torch.from_numpy(np.concatenate(list(map(np.arange, self.lengths)))).to(self.device)
+        return send(np.concatenate(list(map(np.arange, self.lengths))), self.device)
 
     def rows(self, places: Tensor) -> Tensor:
         """The packed row of each place (B, N) in its sequence."""
-        return (
-            places + torch.tensor([0, *accumulate(self.lengths[:-1])], device=self.device)[:, None]
-        )
+        return places + send([0, *accumulate(self.lengths[:-1])], self.device)[:, None]
 
     def pad(self, packed: Tensor) -> Tensor:
         rows = packed.index_select(0, self._sources) if self.is_ragged else packed

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from spacy_perin.network.batching import send
 from spacy_perin.network.encoder import Encoding
 
 
@@ -38,4 +39,4 @@ class LayerMix(nn.Module):
 
 
 def _owners(counts: list[int], device: torch.device) -> Tensor:
-    return torch.from_numpy(np.arange(len(counts)).repeat(counts)).to(device)
+    return send(np.arange(len(counts)).repeat(counts), device)

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from spacy_perin.network.batching import pad
+from spacy_perin.network.batching import pad, send
 from spacy_perin.text import Tokens
 
 _START, _END, _UNKNOWN = range(3)
@@ -39,7 +39,7 @@ class CharacterEmbedding(nn.Module):
         with torch.autocast(device.type, enabled=False):  # cuDNN would fall to float16
             _, final = self.gru(packed)
         vectors: Tensor = self.output_norm(torch.cat([final[0], final[1]], 1))
-        return nn.functional.embedding(torch.tensor(rows, device=device), vectors)
+        return nn.functional.embedding(send(rows, device), vectors)
 
     def _spell(self, word: str) -> "np.typing.NDArray[np.int64]":
         if len(word) > 2 * _AFFIX:
@@ -64,5 +64,5 @@ class ShapeEmbedding(nn.Module):
             for tokens in sentences
             for i, form in enumerate(tokens.forms)
         ]
-        vectors: Tensor = self.embedding(torch.tensor(shapes, device=self.embedding.weight.device))
+        vectors: Tensor = self.embedding(send(shapes, self.embedding.weight.device))
         return vectors

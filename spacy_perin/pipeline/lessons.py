@@ -57,9 +57,11 @@ class Lessons:
             for _, data in extensions.stored(example.reference):
                 if data not in self._cache:
                     graph = extensions.decode_graph(data, self.keys)
-                    if graph is None:
-                        continue
-                    self._cache[data] = self._vet(parser.lesson(graph, framework), parser, encoder)
+                    self._cache[data] = (
+                        None
+                        if graph is None
+                        else self._vet(parser.lesson(graph, framework), parser, encoder)
+                    )
                 lessons.append(self._cache[data])
         return [lesson for lesson in lessons if lesson is not None]
 

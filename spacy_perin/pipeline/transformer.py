@@ -34,18 +34,19 @@ Layers = dict[tuple[str, ...], Encoding]
 class _Pass:
     """The encoder's pass over a batch of Docs. It runs when its output is first asked for.
 
-    texts: each Doc's passages, and the starts and lengths of its tokens.
+    texts: each Doc's sentences with their offsets, and the starts and lengths of its tokens.
     """
 
     encoder: EncoderShim
     ops: Ops
-    texts: list[tuple[Placed, NDArray[Any]]]
+    texts: list[tuple[list[tuple[str, int]], NDArray[Any]]]
     is_train: bool = False
     last_layers: list[Tensor] = field(default_factory=list)
 
     @cached_property
     def outputs(self) -> list[tuple[TransformerData, Layers]]:
-        distinct = {passage.forms: passage for parts, _ in self.texts for passage, _ in parts}
+        placed = [[(p, at) for text, at in own for p in passages(text)] for own, _ in self.texts]
+        distinct = {passage.forms: passage for parts in placed for passage, _ in parts}
         shared = self.encoder.share(list(distinct.values()), is_train=self.is_train)
         encodings = dict(zip(distinct, shared, strict=True))
         return [
@@ -53,7 +54,7 @@ class _Pass:
                 self._output(parts, offsets, [encodings[passage.forms] for passage, _ in parts]),
                 {passage.forms: encodings[passage.forms] for passage, _ in parts},
             )
-            for parts, offsets in self.texts
+            for parts, (_, offsets) in zip(placed, self.texts, strict=True)
         ]
 
     def _output(self, parts: Placed, offsets: NDArray[Any], own: list[Encoding]) -> TransformerData:
@@ -144,8 +145,10 @@ def encoder_of(model: Model[Any, Any]) -> EncoderShim:
 def forward(
     model: Model[Any, Any], docs: list[Doc], is_train: bool
 ) -> tuple[Batch, Callable[[list[Any]], list[Doc]]]:
-    placed = [[(p, s.start_char) for s in sentences(doc) for p in passages(s.text)] for doc in docs]
-    texts = [(parts, doc.to_array([IDX, LENGTH])) for parts, doc in zip(placed, docs, strict=True)]
+    texts = [
+        ([(span.text, span.start_char) for span in sentences(doc)], doc.to_array([IDX, LENGTH]))
+        for doc in docs
+    ]
     shared = _Pass(encoder_of(model), model.ops, texts, is_train)
     data = [LayeredData(shared, i) for i in range(len(docs))]
     if is_train:
