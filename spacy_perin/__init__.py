@@ -28,7 +28,7 @@ __all__ = [
 ]
 
 
-def load(*frameworks: str) -> "Language":
+def load(*frameworks: str) -> Language:
     """An English pipeline with the bundled model of each framework; by default EDS."""
     from spacy_perin.pipeline import load_bundled
 

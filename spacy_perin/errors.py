@@ -1,7 +1,5 @@
 """The package's exceptions. Catching `PerinError` catches every mistake it can name."""
 
-from __future__ import annotations
-
 import os
 
 __all__ = ["FormatError", "GraphError", "PerinError", "PipelineError"]

@@ -95,6 +95,6 @@ def _unpack(archive: Path, target: Path) -> None:
                         with path.open("wb") as file:
                             shutil.copyfileobj(content, file)
                 stream.read()  # The checksum is at the very end.
-        except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError):
+        except tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError:
             raise PerinError(f"{archive} is damaged; delete it and fetch it again") from None
         partial.rename(target)

@@ -59,10 +59,10 @@ class Bank:
     framework: str | None = None
     language: str | None = "eng"
     clean: Callable[[Graph], bool] | None = None
-    members: tuple["Bank", ...] = ()
+    members: tuple[Bank, ...] = ()
 
     @property
-    def corpora(self) -> tuple["Bank", ...]:
+    def corpora(self) -> tuple[Bank, ...]:
         return self.members or (self,)
 
 

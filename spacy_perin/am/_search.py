@@ -6,8 +6,6 @@ it are its open sources. An open source never requests anything here, so a subtr
 just a name for each of those nodes.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from graphlib import TopologicalSorter

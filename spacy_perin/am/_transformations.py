@@ -4,8 +4,6 @@ Each takes the trees of a sentence and the position `w` of a word, and proposes 
 some of the trees. It need not prove that the result is well-typed: the caller checks.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 

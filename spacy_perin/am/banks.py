@@ -1,7 +1,5 @@
 """The heuristics of Lindemann et al. 2019 for DM, PAS and PSD: who owns an edge, and its name."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Container, Iterator
@@ -124,7 +122,7 @@ def namings(bank: Bank, labels: tuple[str, ...]) -> list[tuple[Naming, float]]:
 
     def weight(names: Naming) -> float:
         subject = bank.subject_weights.get(labels[names.index("s")], 1) if "s" in names else 1
-        changed = sum(map(str.__ne__, names, default))
+        changed = sum(map(str.__ne__, names, default, strict=False))
         objects = math.prod(_object_rank(name) or 1 for name in names)
         return math.log(subject) - math.log(objects) - _COST_OF_CHANGED_NAME * changed
 

@@ -1,7 +1,5 @@
 """How alike DM, PAS and PSD are, as graphs and as trees: Tables 1 to 3 of Donatelli et al. 2020."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import combinations, pairwise

@@ -1,7 +1,5 @@
 """AM dependency trees in the `.amconll` files of am-parser (Lindemann et al. 2019)."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """Graph constants (supertags) of bi-lexical graphs, and their PENMAN notation."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -4,8 +4,6 @@ PSD repeats an edge at every member of a coordination. Moving it to the conjunct
 reentrancies that the algebra cannot build.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace

@@ -5,8 +5,6 @@ modifiers come first, whether a child can modify its head or fill a source depen
 head's lexical type. So one pass over the children suffices, with the filled sources as its state.
 """
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Iterator
 from dataclasses import replace

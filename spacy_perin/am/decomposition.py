@@ -1,7 +1,5 @@
 """From a DM, PAS or PSD graph to its AM dependency tree (Lindemann et al. 2019)."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """What can go wrong between graphs and AM dependency trees."""
 
-from __future__ import annotations
-
 from ..errors import GraphError
 
 

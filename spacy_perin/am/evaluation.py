@@ -1,7 +1,5 @@
 """Type checking of AM dependency trees, and their evaluation to graphs."""
 
-from __future__ import annotations
-
 from ..formats._text import Span, join_tokens
 from ..graph import Edge, Graph, Node
 from .constants import LEX, Constant

@@ -1,7 +1,5 @@
 """Making the trees of DM, PAS and PSD alike without changing their graphs."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The same sentences in DM, PAS and PSD: matched by id, and decomposed over the same tokens."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace

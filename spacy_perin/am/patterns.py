@@ -1,7 +1,5 @@
 """Local patterns of AM dependency trees (Donatelli et al. 2020), and their signatures."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from .evaluation import constant_at

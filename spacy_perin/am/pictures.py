@@ -1,7 +1,5 @@
 """An AM dependency tree as a `Graph` of its own, so that `display` can draw it."""
 
-from __future__ import annotations
-
 from ..graph import Edge, Graph, Node
 from .constants import LEX, Constant
 from .evaluation import text_and_anchors

@@ -1,7 +1,5 @@
 """A bi-lexical graph as a row of tokens with edges between their positions."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

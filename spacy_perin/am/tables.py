@@ -1,7 +1,5 @@
 """The result of `compare` as the three tables of Donatelli et al. 2020."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from .comparison import PAIRS

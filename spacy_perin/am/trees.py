@@ -1,7 +1,5 @@
 """AM dependency trees: a constant and an incoming operation for each token."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property

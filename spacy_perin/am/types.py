@@ -1,7 +1,5 @@
 """Types of the AM algebra (Groschwitz et al. 2018): open sources, and what each one requests."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass

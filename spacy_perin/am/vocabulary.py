@@ -1,7 +1,5 @@
 """The classes that a network scores for an AM parser, and trees as indices into them."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,11 +1,9 @@
 """What several commands have in common."""
 
 from collections.abc import Iterable
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
-
-T = TypeVar("T")
 
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
 FrameworkName = Annotated[
@@ -17,7 +15,7 @@ Lines = Annotated[bool, typer.Option("--lines", help="Each line is one sentence.
 Scores = Annotated[bool, typer.Option("--scores", help="Write confidences to MRP.")]
 
 
-def progress(items: Iterable[T]) -> Iterable[T]:
+def progress[T](items: Iterable[T]) -> Iterable[T]:
     """A counter on standard error, if that is a terminal and the work takes a while."""
     from tqdm import tqdm
 

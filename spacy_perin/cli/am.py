@@ -161,7 +161,7 @@ def _refuse_to_replace(source: str, output: str) -> None:
         raise FormatError("the output would replace the input; give it another name", output)
 
 
-def _graphs_or_trees(path: str) -> "Iterable[Graph | Tree]":
+def _graphs_or_trees(path: str) -> Iterable[Graph | Tree]:
     from spacy_perin import am
 
     return am.read_trees(path) if formats.format_of(path) == "amconll" else formats.read(path)

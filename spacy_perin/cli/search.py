@@ -92,7 +92,7 @@ def _read_patterns(pattern: str) -> list[Any]:
     except json.JSONDecodeError as error:
         message = f"the pattern is not valid JSON ({error.msg}); correct it"
         raise FormatError(message, path or "<pattern>", error.lineno) from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise PatternError("the pattern has too long a number or too deep a list") from None
     is_several = isinstance(content, list) and content and not isinstance(content[0], dict)
     return content if is_several else [content]

@@ -28,7 +28,7 @@ class Calibration:
     edges: Sequence[float] = _IDENTITY
 
     @classmethod
-    def fit(cls, pairs: Iterable[tuple[Graph, Graph]]) -> "Calibration":
+    def fit(cls, pairs: Iterable[tuple[Graph, Graph]]) -> Calibration:
         """From (gold, parsed) graphs whose scores are not calibrated."""
         return cls(*map(_fit, outcomes(pairs, exact=False)))
 

@@ -54,7 +54,7 @@ class TreeInventory(Inventory):
         framework: Framework,
         rules: RuleSettings,
         resources: Resources,
-    ) -> "TreeInventory":
+    ) -> TreeInventory:
         lexical = learn_inventory([_nodes(tree) for tree in trees], framework, rules, resources)
         vocabulary = am.Vocabulary.from_trees(trees)
         labels = {label for constant in vocabulary.constants for _, label, _ in constant.edges}
@@ -73,7 +73,7 @@ class TreeInventory(Inventory):
         return super().to_json() | {"vocabulary": self.vocabulary.to_dict()}
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "TreeInventory":
+    def from_json(cls, data: dict[str, Any]) -> TreeInventory:
         lexical = Inventory.from_json({k: v for k, v in data.items() if k != "vocabulary"})
         return cls(**vars(lexical), vocabulary=am.Vocabulary.from_dict(data["vocabulary"]))
 

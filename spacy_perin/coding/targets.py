@@ -102,7 +102,7 @@ class Priors:
     mean_nodes: float
 
     @classmethod
-    def count(cls, targets: Iterable[Target], inventory: Inventory, fertility: int) -> "Priors":
+    def count(cls, targets: Iterable[Target], inventory: Inventory, fertility: int) -> Priors:
         labels = np.ones(inventory.labels.n_classes)
         edge_labels = np.ones(len(inventory.edge_labels))
         attributes = np.ones(len(inventory.edge_attributes))

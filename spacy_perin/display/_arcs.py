@@ -1,7 +1,5 @@
 """Layout of bi-lexical graphs: the words in a row, and the edges as arcs above them."""
 
-from __future__ import annotations
-
 from ._scene import DETAIL_SIZE, Curve, Layout, Panel, text_width
 
 _GAP, _LEVEL, _CORNER, _ARROWHEAD = 10, 22, 10, 7

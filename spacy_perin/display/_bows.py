@@ -1,7 +1,5 @@
 """Routes for the edges that cut across a tree, such as coreference, once the tree is laid out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

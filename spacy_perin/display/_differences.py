@@ -1,7 +1,5 @@
 """The parts of two graphs that the MRP metric counts as errors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """From graphs to whole documents."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice

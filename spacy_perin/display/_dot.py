@@ -1,7 +1,5 @@
 """Panels in Graphviz's language, for people who want to lay them out or style them themselves."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

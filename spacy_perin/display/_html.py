@@ -1,7 +1,5 @@
 """The page around pictures. It has no script, and loads nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from html import escape
 

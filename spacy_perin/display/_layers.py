@@ -4,8 +4,6 @@ It runs inside this process, where `ordering` and edges within one layer can cra
 neither: nodes come in the order wanted, and unranked edges are routed afterwards.
 """
 
-from __future__ import annotations
-
 import json
 import threading
 from collections.abc import Iterator

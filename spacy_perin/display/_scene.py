@@ -1,7 +1,5 @@
 """What a picture shows, before it is laid out or written in any language."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """A Doc's graph taken apart again, since its sentences would not fit side by side."""
 
-from __future__ import annotations
-
 import re
 
 from ..graph import GraphView, NodeView

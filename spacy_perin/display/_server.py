@@ -1,7 +1,5 @@
 """A page in which one types a sentence, picks a framework and sees its graph."""
 
-from __future__ import annotations
-
 import json
 import threading
 from collections.abc import Iterator

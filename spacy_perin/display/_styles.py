@@ -1,7 +1,5 @@
 """Each framework's customary look, and the panels of a graph in that look."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ..graph import Graph, GraphView, Link, NodeView

@@ -1,7 +1,5 @@
 """Panels as SVG. All text goes through ElementTree, and hovering is CSS without a script."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from itertools import count, groupby

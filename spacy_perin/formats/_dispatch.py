@@ -1,7 +1,5 @@
 """The table of formats, and the choice among them by name or by suffix."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """What the readers share: entries that fail one at a time, and the limits on their size."""
 
-from __future__ import annotations
-
 import datetime
 import os
 import sys

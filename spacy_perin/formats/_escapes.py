@@ -1,7 +1,5 @@
 """Any text in the places where a format allows only some."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

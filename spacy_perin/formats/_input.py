@@ -1,19 +1,17 @@
 """Numbered lines of UTF-8 text from a path, a gzipped file, an open file or standard input."""
 
-from __future__ import annotations
-
 import gzip
 import os
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 from ..errors import FormatError
 from ._paths import name_of
 
-Source: TypeAlias = "str | os.PathLike[str] | IO[str] | IO[bytes] | gzip.GzipFile"
+type Source = str | os.PathLike[str] | IO[str] | IO[bytes] | gzip.GzipFile
 
 MAX_LINE_BYTES = 100_000_000
 # A pipe may offer only one byte at first, and no text starts with this control character.
@@ -48,7 +46,7 @@ def read_lines(source: Source) -> Iterator[tuple[int, str]]:
             byte = f"0x{error.object[error.start]:02x}"
             message = f"the text is not UTF-8 (byte {byte}); save the file as UTF-8"
             raise FormatError(message, name, number) from None
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+        except EOFError, zlib.error, gzip.BadGzipFile:
             message = "the gzip data is truncated or damaged; copy or compress the file again"
             raise FormatError(message, name, number) from None
 

@@ -1,7 +1,5 @@
 """A tally of what reading and writing could not keep."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager

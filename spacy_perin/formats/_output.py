@@ -1,7 +1,5 @@
 """Text output that leaves either a complete file or no trace."""
 
-from __future__ import annotations
-
 import errno
 import gzip
 import io
@@ -9,12 +7,12 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Any, TextIO, TypeAlias, cast
+from typing import IO, Any, TextIO, cast
 
 from ..graph import Graph
 from ._paths import is_stream
 
-Destination: TypeAlias = "str | os.PathLike[str] | IO[str] | IO[bytes] | gzip.GzipFile"
+type Destination = str | os.PathLike[str] | IO[str] | IO[bytes] | gzip.GzipFile
 
 _GZIP_LEVEL = 6  # The gzip program's own default; Python's 9 is far slower for little gain.
 

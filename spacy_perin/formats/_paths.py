@@ -1,7 +1,5 @@
 """What a source or destination is called, and whether it is a file on disk at all."""
 
-from __future__ import annotations
-
 import os
 
 _STANDARD_STREAMS = ("-", "/dev/stdin", "/dev/stdout", "/dev/stderr")

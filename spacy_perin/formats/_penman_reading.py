@@ -1,7 +1,5 @@
 """PENMAN text to graphs. The `penman` library parses each tree; this finds and interprets them."""
 
-from __future__ import annotations
-
 import json
 import logging
 import re

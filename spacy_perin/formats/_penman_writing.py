@@ -1,7 +1,5 @@
 """Graphs to PENMAN text. This lays out a tree; the `penman` library prints it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, deque
 from collections.abc import Container, Iterator

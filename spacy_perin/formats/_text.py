@@ -1,7 +1,5 @@
 """Between the tokens that most formats hold and the running text that anchors index."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher

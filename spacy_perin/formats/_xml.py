@@ -1,7 +1,5 @@
 """XML elements that know their line. There is no document type, and so no entity to expand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NoReturn

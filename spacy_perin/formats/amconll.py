@@ -1,7 +1,5 @@
 """DM, PAS and PSD graphs as AM dependency trees. `spacy_perin.am` has the trees themselves."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TextIO

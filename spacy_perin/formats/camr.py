@@ -4,8 +4,6 @@
 A number beyond the last word stands for no word.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator

@@ -3,8 +3,6 @@
 This is the one format that needs spaCy. Like the others, it is imported only when it is used.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TextIO
@@ -60,7 +58,7 @@ def _decode(doc: Doc) -> Graph:
         graphs = list(extensions.all_graphs(doc).values())
     except PerinError as error:
         raise FormatError(f"the Doc's graph is unreadable: {error}") from None
-    except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
+    except ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError:
         raise FormatError("the Doc's graph is damaged; write the file again") from None
     if not graphs:
         raise FormatError("the Doc has no graph; save it in a DocBin(store_user_data=True)")

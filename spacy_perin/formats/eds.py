@@ -8,8 +8,6 @@
 }
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO

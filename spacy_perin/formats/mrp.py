@@ -1,7 +1,5 @@
 """The interchange format of the MRP shared tasks: JSON Lines, one graph on each line."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator
 from typing import TextIO

@@ -1,7 +1,5 @@
 """PENMAN notation, in which AMR is published (Banarescu et al. 2013)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 

@@ -3,8 +3,6 @@
 Boxes, referents, constants and roles all become nodes (Abzianidze, Bos and Oepen 2020).
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

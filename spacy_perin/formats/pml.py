@@ -4,8 +4,6 @@ A document is four files. Tectogrammatical trees (`.t`) point to analytical tree
 word forms (`.m`), and these to the tokens of the text (`.w`).
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -4,8 +4,6 @@ A row has a token's number, form, lemma, part of speech, top flag, predicate fla
 then its role under each predicate.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator

@@ -3,8 +3,6 @@
 PyDelphin turns each MRS into an EDS. Of its properties, the marked values of MRP 2020 are kept.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import warnings
@@ -109,7 +107,7 @@ def _decode(meaning: str, id: str, text: str) -> Graph:
     try:
         with warnings.catch_warnings(action="error", category=delphin_eds.EDSWarning):
             graph = graph_of(delphin_eds.from_mrs(structure), id, text)
-    except (PyDelphinException, delphin_eds.EDSWarning, LookupError, ValueError):
+    except PyDelphinException, delphin_eds.EDSWarning, LookupError, ValueError:
         raise _IllFormedError from None
     for node in graph.nodes:
         if unknown := _UNKNOWN_WORD.fullmatch(node.label or ""):

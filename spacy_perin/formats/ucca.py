@@ -1,7 +1,5 @@
 """UCCA's standard XML (Abend and Rappoport 2013): terminals in layer 0, and units in layer 1."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice

@@ -1,7 +1,5 @@
 """A graph's content apart from how it is written down."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from typing import Any

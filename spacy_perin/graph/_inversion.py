@@ -1,7 +1,5 @@
 """AMR's inverse roles, by the rules of the MRP shared tasks. They mind case."""
 
-from __future__ import annotations
-
 from ._model import Edge
 
 

@@ -1,7 +1,5 @@
 """Pattern search, as subgraph monomorphism by networkx's VF2 (Cordella et al. 2004)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """The three records that every other part of the package exchanges."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 

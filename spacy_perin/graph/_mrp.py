@@ -1,7 +1,5 @@
 """Graphs from and to the JSON objects of the MRP interchange format, without loss."""
 
-from __future__ import annotations
-
 import reprlib
 from typing import Any
 

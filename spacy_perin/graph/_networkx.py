@@ -1,7 +1,5 @@
 """The bridge to networkx, which is slow to import and therefore loaded on use."""
 
-from __future__ import annotations
-
 import networkx
 
 from ._model import Graph

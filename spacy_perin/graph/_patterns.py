@@ -1,19 +1,17 @@
 """Patterns as they are matched, and as lists of dicts in the manner of `DependencyMatcher`."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from ..errors import PerinError
 from ._messages import abridged
 from ._view import NodeView
 
-Test: TypeAlias = Callable[[Any], bool]
+type Test = Callable[[Any], bool]
 
 _STEP_KEYS = ("LEFT_ID", "REL_OP", "ROLE", "RIGHT_ID", "RIGHT_ATTRS")
 _OPERATORS = (">", "<", ">>", "<<")

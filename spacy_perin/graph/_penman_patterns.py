@@ -1,7 +1,5 @@
 """Patterns in PENMAN notation: `(verb / buy|acquire :ARG1 (buyer) :ARG2 (goods))`."""
 
-from __future__ import annotations
-
 import json
 import logging
 from fnmatch import fnmatchcase
@@ -23,7 +21,7 @@ def from_penman(text: str) -> Pattern:
     try:
         # PENMAN ignores what follows a graph; inside one more node, that is an error.
         branches = penman.parse(f"(_ :pattern {text} :end _)").node[1]
-    except (penman.DecodeError, RecursionError):
+    except penman.DecodeError, RecursionError:
         branches = []
     root = branches[0][1] if branches[1:] == [(":end", "_")] else None
     if not isinstance(root, tuple) or root[0] is None:

@@ -1,7 +1,5 @@
 """From nodes to whole phrases, by way of a spanning forest that resembles a dependency parse."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Predicates and their arguments, in one shape for every framework."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ..errors import GraphError

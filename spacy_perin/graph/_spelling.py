@@ -1,7 +1,5 @@
 """How a record was written in its MRP source, where that differs from how we would write it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

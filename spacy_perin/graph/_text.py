@@ -1,7 +1,5 @@
 """The text under a graph, and the way between its characters and a spaCy Doc's tokens."""
 
-from __future__ import annotations
-
 from itertools import takewhile
 from typing import Any
 
@@ -93,4 +91,4 @@ class Text:
 
 def _shared_letters(first: str, second: str) -> int:
     """The length of the common prefix."""
-    return sum(takewhile(bool, map(str.__eq__, first, second)))
+    return sum(takewhile(bool, map(str.__eq__, first, second, strict=False)))

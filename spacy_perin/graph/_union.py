@@ -1,7 +1,5 @@
 """One graph for a text from the graphs of its sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from ..errors import GraphError

@@ -1,7 +1,5 @@
 """What makes a graph malformed in any framework. Connectedness and the like are not checked."""
 
-from __future__ import annotations
-
 import reprlib
 from collections import Counter
 from collections.abc import Iterator

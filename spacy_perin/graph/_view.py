@@ -1,7 +1,5 @@
 """Navigation. A graph is plain lists that anyone may edit; a view indexes them once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property

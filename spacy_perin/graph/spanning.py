@@ -1,7 +1,5 @@
 """The best spanning tree of a dense directed graph (Chu and Liu 1965, Edmonds 1967)."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

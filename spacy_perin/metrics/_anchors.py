@@ -1,7 +1,5 @@
 """Anchors as the MRP metric compares them: blind to white space and outer punctuation."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """A confidence interval for F1 by the percentile bootstrap (Efron 1979), resampling graphs."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The tuples that keep two graphs from matching, in a form for people and for JSON."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..graph import Graph

@@ -1,7 +1,5 @@
 """Which system graph answers which gold graph."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest

@@ -1,7 +1,5 @@
 """Tuples for the metrics that know a node by its place in the text, and so need no search."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Counting shared tuples over a corpus, in the same way for every metric."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace

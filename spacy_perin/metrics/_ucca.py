@@ -4,8 +4,6 @@ Leaves map to leaves, and the descendants of a node stay below its image. mtool 
 against those that its search has already placed, so the order of that search is part of the metric.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any

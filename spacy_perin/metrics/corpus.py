@@ -1,7 +1,5 @@
 """What a corpus holds, and how many queries a token must have for the parser to learn it."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Elementary Dependency Match (Dridan and Oepen 2011), which knows a node by its character span."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ..graph import Graph, Node

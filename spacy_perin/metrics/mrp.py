@@ -1,7 +1,5 @@
 """The metric of the MRP shared tasks (Oepen et al. 2019), with the conventions of mtool."""
 
-from __future__ import annotations
-
 from ..errors import GraphError
 from ..graph import Edge, Graph, normal_direction
 from ._anchors import normalize_anchors

@@ -1,7 +1,5 @@
 """Labelled F1 of SemEval 2015 Task 18 (Oepen et al. 2015), where a top counts as a dependency."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from itertools import accumulate
 

@@ -1,7 +1,5 @@
 """Smatch (Cai and Knight 2013): the triples that two AMRs share under the best node mapping."""
 
-from __future__ import annotations
-
 from ..graph import Graph
 from . import mrp
 from .matching import Fact, Facts

@@ -62,7 +62,7 @@ class Encoder(nn.Module):
         overrides: dict[str, Any],
         max_token_pieces: int,
         output_layers: int | None = None,
-    ) -> "Encoder":
+    ) -> Encoder:
         return cls(*hub.download(name, overrides), max_token_pieces, output_layers)
 
     def to_json(self) -> dict[str, Any]:
@@ -74,7 +74,7 @@ class Encoder(nn.Module):
         }
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Encoder":
+    def from_json(cls, data: dict[str, Any]) -> Encoder:
         """An encoder of the saved shape, whose weights are still to be loaded."""
         tokenizer = Tokenizer.from_str(data["tokenizer"])
         return cls(

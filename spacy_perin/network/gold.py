@@ -31,7 +31,7 @@ class Gold:
     edges: Tensor
 
     @classmethod
-    def of(cls, targets: Sequence[Target], inventory: Inventory, device: torch.device) -> "Gold":
+    def of(cls, targets: Sequence[Target], inventory: Inventory, device: torch.device) -> Gold:
         labels = _marks([t.labels for t in targets], inventory.labels.n_classes, device)
         placed = _numbered([t.placed for t in targets], device)
         has_places = labels.new_zeros(labels.shape[:2])

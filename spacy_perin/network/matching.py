@@ -35,7 +35,7 @@ class Proposals:
     token_mask: Tensor
 
     @classmethod
-    def of(cls, network: Perin, queries: Queries) -> "Proposals":
+    def of(cls, network: Perin, queries: Queries) -> Proposals:
         packing, mask = queries.packing, queries.packing.mask
         own = torch.arange(mask.shape[1], device=mask.device)[None] // network.settings.fertility
         anchors = None

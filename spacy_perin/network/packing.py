@@ -57,7 +57,7 @@ class Packing:
     def runs(self, packed: Tensor, counts: list[int]) -> list[Tensor]:
         """Views of shape (count, L, ...), for runs of sequences that have one length."""
         lengths = [self.lengths[end - 1] for end in accumulate(counts)]
-        parts = packed.split_with_sizes(list(map(mul, counts, lengths)))
+        parts = packed.split_with_sizes(list(map(mul, counts, lengths, strict=False)))
         return [part.unflatten(0, (n, -1)) for part, n in zip(parts, counts, strict=True)]
 
 

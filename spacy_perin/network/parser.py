@@ -1,17 +1,14 @@
 """What the networks above the encoder have in common."""
 
 from dataclasses import asdict
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 from torch import nn
 
 from spacy_perin.coding import Inventory
 
-SettingsT = TypeVar("SettingsT")
-InventoryT = TypeVar("InventoryT", bound=Inventory)
 
-
-class ParserNetwork(nn.Module, Generic[SettingsT, InventoryT]):
+class ParserNetwork[SettingsT, InventoryT: Inventory](nn.Module):
     """A network whose shape follows from its settings, its inventory and its encoder's shape."""
 
     settings_kind: Any

@@ -6,12 +6,9 @@ Every process draws the same batch, and learns from its share of it.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import TypeVar
 
 import torch
 from torch import Tensor, distributed
-
-T = TypeVar("T")
 
 _PATIENCE = timedelta(hours=6)
 """The others wait this long while the first process initialises or evaluates."""
@@ -43,7 +40,7 @@ def is_first() -> bool:
     return not _joined or distributed.get_rank() == 0
 
 
-def share(items: Sequence[T], size: Callable[[T], int]) -> tuple[Sequence[T], int]:
+def share[T](items: Sequence[T], size: Callable[[T], int]) -> tuple[Sequence[T], int]:
     """This process's items, and their weight.
 
     One that would get none has an item of weight 0, so that all processes take the same path.

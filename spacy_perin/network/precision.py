@@ -3,7 +3,7 @@
 import copy
 from functools import cache
 from itertools import chain
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import torch
 from torch import nn
@@ -11,7 +11,6 @@ from torch import nn
 from spacy_perin.network import int8
 
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
-ModuleT = TypeVar("ModuleT", bound=nn.Module)
 
 
 def resolve(
@@ -33,7 +32,7 @@ def _has(instructions: str) -> bool:
     return bool(torch.cpu.get_capabilities().get(instructions))
 
 
-def inference_twin(module: ModuleT, precision: Precision) -> ModuleT:
+def inference_twin[ModuleT: nn.Module](module: ModuleT, precision: Precision) -> ModuleT:
     """A copy whose linear layers are converted once, and that shares all else with `module`."""
     memo: dict[int, Any] = {id(t): t for t in chain(module.parameters(), module.buffers())}
     for layer in module.modules():

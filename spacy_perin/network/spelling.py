@@ -41,7 +41,7 @@ class CharacterEmbedding(nn.Module):
         vectors: Tensor = self.output_norm(torch.cat([final[0], final[1]], 1))
         return nn.functional.embedding(send(rows, device), vectors)
 
-    def _spell(self, word: str) -> "np.typing.NDArray[np.int64]":
+    def _spell(self, word: str) -> np.typing.NDArray[np.int64]:
         if len(word) > 2 * _AFFIX:
             word = word[:_AFFIX] + word[-_AFFIX:]
         return np.array([_START, *(self.numbers.get(c, _UNKNOWN) for c in word), _END], np.int64)

@@ -1,7 +1,7 @@
 """A module as one safetensors file that also describes its own shape."""
 
 import json
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self
 
 import safetensors.torch
 import torch
@@ -24,9 +24,6 @@ class Storable(Protocol):
     def load_state_dict(self, state_dict: dict[str, Any], *, assign: bool) -> Any: ...
 
 
-StorableT = TypeVar("StorableT", bound=Storable)
-
-
 def dumps(module: Storable, *, int8: bool = False) -> bytes:
     """With `int8`, large matrices are stored as bytes with one scale for each row."""
     tensors: dict[str, Tensor] = {}
@@ -40,7 +37,7 @@ def dumps(module: Storable, *, int8: bool = False) -> bytes:
     return safetensors.torch.save(tensors)
 
 
-def loads(kind: type[StorableT], data: bytes) -> tuple[StorableT, bool]:
+def loads[StorableT: Storable](kind: type[StorableT], data: bytes) -> tuple[StorableT, bool]:
     """The module on the CPU, in float32, and whether it was stored as int8."""
     tensors = safetensors.torch.load(data)
     description = json.loads(tensors.pop(_DESCRIPTION).numpy().tobytes())

@@ -1,7 +1,7 @@
 """The models that a config can name. docs/configuration.md describes their settings."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from spacy.util import registry
 from spacy_transformers.layers import TransformerListener, split_trf_batch, trfs2arrays
@@ -21,7 +21,7 @@ from spacy_perin.pipeline.perin_shim import PerinShim
 from spacy_perin.rules import RuleSettings
 from spacy_perin.text import Tokens
 
-AnyModel: TypeAlias = Model[Any, Any]
+type AnyModel = Model[Any, Any]
 _LISTENER = "spacy_perin.Listener.v1"
 _POOLED = "spacy_perin.PooledTransformer.v1"
 

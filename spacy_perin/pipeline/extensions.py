@@ -7,7 +7,7 @@ every way in which spaCy copies, joins and saves a Doc.
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from spacy.strings import hash_string
 from spacy.tokens import Doc, Span
@@ -22,7 +22,6 @@ DERIVATIONS = "derivations"
 """The field of `Graph.extra` that is stored beside the graph, and kept out of `._.graph`."""
 ANY_KEY = "*"
 
-T = TypeVar("T")
 
 Range = tuple[int, int]
 Records = dict[str, dict[str, Any]]
@@ -97,7 +96,7 @@ def keys_in(data: str) -> tuple[str, ...]:
     return tuple(_decode(data))
 
 
-def pick(found: Mapping[str, T], keys: tuple[str, ...]) -> T | None:
+def pick[T](found: Mapping[str, T], keys: tuple[str, ...]) -> T | None:
     """The value under the first of `keys` that is there; `ANY_KEY` stands for the first of all."""
     names = (next(iter(found), key) if key == ANY_KEY else key for key in keys)
     return next((found[name] for name in names if name in found), None)

@@ -6,12 +6,10 @@ import pickle
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from typing import Any
 from unittest.mock import patch
 
 from spacy_perin.errors import PerinError, PipelineError
-
-T = TypeVar("T")
 
 _RETRIES = 5  # Ray's default is to retry for ever, even an item that kills every worker.
 # Despite its name, the first keeps Ray on loopback on any system.
@@ -43,7 +41,7 @@ def connection(address: str | None = None, cpus: int | None = None) -> Iterator[
         yield
 
 
-def run(
+def run[T](
     task: Callable[[str], T],
     items: Sequence[str],
     *,

@@ -180,7 +180,7 @@ def _check_manifest(path: Path, wanted: dict[str, Any]) -> None:
     try:
         found = json.loads(path.read_bytes())
         is_later = found["format_version"] > _MANIFEST_VERSION
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise FormatError("this is not a manifest of shards; choose another folder", path) from None
     if is_later:
         raise FormatError("a later version of spacy-perin wrote this; upgrade to resume", path)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
@@ -18,15 +18,13 @@ from spacy_perin.network.perin import Perin
 from spacy_perin.network.precision import Precision, inference_twin, resolve
 from spacy_perin.pipeline.optimizer import GroupedAdamW, Role
 
-ModuleT = TypeVar("ModuleT", Encoder, Perin, AmNetwork)
-
 _GPU_BUDGET = 16384
 _TRAINING_BUDGET = 1024
 _INFERENCE_BUDGET = 384
 """Small enough for a layer's input and output to stay in a processor's cache."""
 
 
-class ModuleShim(Shim, Generic[ModuleT]):
+class ModuleShim[ModuleT: (Encoder, Perin, AmNetwork)](Shim):
     """The module is held and trained in float32, whatever precision it runs in.
 
     It is saved as safetensors with its own shape, so loading needs neither config nor network.

@@ -18,11 +18,11 @@ class Phrase(NamedTuple):
     lemmas: tuple[str, ...]
 
     @classmethod
-    def of(cls, tokens: Tokens, lemmas: Sequence[str]) -> "Phrase":
+    def of(cls, tokens: Tokens, lemmas: Sequence[str]) -> Phrase:
         spaced = tuple(map(tokens.follows_space, range(len(tokens))))
         return cls(tokens.forms, spaced, tuple(lemmas))
 
-    def at(self, indices: Sequence[int]) -> "Phrase":
+    def at(self, indices: Sequence[int]) -> Phrase:
         if len(indices) == 1:
             return Phrase((self.forms[indices[0]],), (False,), (self.lemmas[indices[0]],))
         return Phrase(

@@ -35,7 +35,7 @@ class RuleSet:
         settings: RuleSettings,
         *,
         placed: bool = False,
-    ) -> "RuleSet":
+    ) -> RuleSet:
         """The fewest rules that rebuild the label of every case from one of its phrases.
 
         `placed` rules are for artificial anchors.

@@ -26,7 +26,7 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.forms)
 
-    def __getitem__(self, part: slice) -> "Tokens":
+    def __getitem__(self, part: slice) -> Tokens:
         return Tokens(self.forms[part], self.starts[part], self.ends[part])
 
     def follows_space(self, i: int) -> bool:

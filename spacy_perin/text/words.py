@@ -72,7 +72,7 @@ class Spaced:
     bounds: tuple[int, ...]
 
     @classmethod
-    def of(cls, forms: Sequence[str]) -> "Spaced":
+    def of(cls, forms: Sequence[str]) -> Spaced:
         words, tokens = in_a_row(forms), tokenize(" ".join(forms))
         firsts = (bisect_left(tokens.starts, start) for start in words.starts)
         return cls(words, tokens, (*firsts, len(tokens)))

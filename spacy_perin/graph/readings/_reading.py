@@ -1,7 +1,5 @@
 """The questions that every framework answers, each about one node and its neighbours."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -1,7 +1,5 @@
 """Abstract Meaning Representation, in English and in Chinese."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

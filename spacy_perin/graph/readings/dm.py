@@ -1,7 +1,5 @@
 """DELPH-IN's bi-lexical dependencies: EDS reduced to words, with its categories in `frame`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from .eds import Eds

@@ -1,7 +1,5 @@
 """Discourse representation graphs, in which boxes and roles are nodes too."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Elementary Dependency Structures, in the predicates of the English Resource Grammar."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

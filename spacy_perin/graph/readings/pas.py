@@ -1,7 +1,5 @@
 """Enju's predicate-argument structures, whose labels name a word class and a role."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 

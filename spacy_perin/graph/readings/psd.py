@@ -1,7 +1,5 @@
 """Prague semantic dependencies: PTG reduced to words, with Penn Treebank tags."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from .ptg import Ptg

@@ -1,7 +1,5 @@
 """Prague tectogrammatical graphs: a dependency tree of content words, with extra edges."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Universal Conceptual Cognitive Annotation: unlabelled units, of which some are scenes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """What goes into a match and what comes out."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass

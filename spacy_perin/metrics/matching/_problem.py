@@ -5,8 +5,6 @@ cells. It earns `reward` for each cell, and 1 for each *term* that has both its 
 mapping. A term pairs a gold fact about two nodes with a system fact of the same key.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass
 

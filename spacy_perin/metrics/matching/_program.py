@@ -1,7 +1,5 @@
 """The integer program that closes whatever gap the relaxation leaves."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

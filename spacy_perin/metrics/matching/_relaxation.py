@@ -6,8 +6,6 @@ every mapping from above, for any split. Subgradient steps shift the shares unti
 less than one point above the best mapping seen, which proves it best.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

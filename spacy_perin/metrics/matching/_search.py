@@ -1,7 +1,5 @@
 """The order in which the methods are tried. NumPy and SciPy load only if the first one fails."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from ._facts import Fact, Facts, Match, Restriction
