@@ -1,5 +1,6 @@
 """How Thinc holds one of this package's PyTorch modules."""
 
+import multiprocessing
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -34,6 +35,7 @@ class ModuleShim[ModuleT: (Encoder, Perin, AmNetwork)](Shim):
     kind: type[ModuleT]
     _model: ModuleT | None
     _transient: tuple[str, ...] = ("_twin", "optimizer")
+    _was_sent = False
 
     def __init__(self, precision: Precision) -> None:
         super().__init__(None)
@@ -71,7 +73,7 @@ class ModuleShim[ModuleT: (Encoder, Perin, AmNetwork)](Shim):
     @contextmanager
     def running(self, *, is_train: bool) -> Iterator[ModuleT]:
         """The module, in the right mode and precision."""
-        _guard_forks()
+        _limit_threads(self._was_sent)
         module = self.module
         precision = resolve(
             self.precision, self.device, is_train=is_train, is_quantized=self.is_quantized
@@ -125,12 +127,17 @@ class ModuleShim[ModuleT: (Encoder, Perin, AmNetwork)](Shim):
         return vars(self) | dict.fromkeys(self._transient) | {"_model": self.to_bytes()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _model=None, device=get_torch_default_device())
+        self.__dict__.update(state, _model=None, _was_sent=True, device=get_torch_default_device())
         self.from_bytes(state["_model"])
 
 
 @cache
-def _guard_forks() -> None:
-    """A forked worker hangs in OpenMP if it uses threads after its parent has."""
+def _limit_threads(was_sent: bool) -> None:
+    """A worker that is given a pipeline gets one thread, or all would compete for every core.
+
+    A forked one would also hang in OpenMP if it used threads after its parent had.
+    """
+    if was_sent and multiprocessing.parent_process():
+        torch.set_num_threads(1)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

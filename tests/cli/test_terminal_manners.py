@@ -1,5 +1,6 @@
 """Help, progress, closed pipes and Ctrl-C, in real processes."""
 
+import io
 import os
 import select
 import signal
@@ -86,7 +87,7 @@ def test_a_closed_pipe_ends_a_command_quietly(line):
 def test_an_interruption_leaves_the_earlier_file_and_no_traceback(line, stop, graphs, tmp_path):
     (tmp_path / "out").write_text("earlier")
     with start(line) as process:
-        process.stdin.write(graphs * 5)
+        process.stdin.write(graphs * (2 + io.DEFAULT_BUFFER_SIZE // len(graphs)))
         process.stdin.flush()
         wait_until(lambda: any(path.stat().st_size for path in tmp_path.glob(".*.partial")))
         process.send_signal(stop)

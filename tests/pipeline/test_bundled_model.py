@@ -178,30 +178,43 @@ def test_other_languages_and_frameworks_are_refused():
 
 
 WORKERS = """
-import socket, sys, spacy, torch
+import multiprocessing, socket, sys, spacy, torch
 
 def refuse(*args, **kwargs):
     raise AssertionError("the network was contacted")
 
 socket.getaddrinfo = socket.create_connection = refuse
 torch.set_num_threads(2)
-nlp = spacy.blank("en")
-nlp.add_pipe("semantic_graph")
-texts = sys.argv[1:]
-before = [doc._.graph for doc in nlp.pipe(texts, n_process=2, batch_size=1)]
-parent = [doc._.graph for doc in nlp.pipe(texts * 20)][: len(texts)]
-after = [doc._.graph for doc in nlp.pipe(texts, n_process=2, batch_size=1)]
-assert before == parent == after and parent[0].nodes
+
+@spacy.Language.component("threads")
+def threads(doc):
+    doc.user_data["threads"] = torch.get_num_threads()
+    return doc
+
+if __name__ == "__main__":
+    method, *texts = sys.argv[1:]
+    multiprocessing.set_start_method(method)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("semantic_graph")
+    nlp.add_pipe("threads")
+    before = list(nlp.pipe(texts, n_process=2, batch_size=1))
+    parent = list(nlp.pipe(texts * 20))[: len(texts)]
+    after = list(nlp.pipe(texts, n_process=2, batch_size=1))
+    graphs = [[doc._.graph for doc in docs] for docs in (before, parent, after)]
+    assert graphs[0] == graphs[1] == graphs[2] and graphs[0][0].nodes
+    assert [docs[0].user_data["threads"] for docs in (parent, after)] == [2, 1]
 """
 
 
-def test_two_processes_offline_before_and_after_the_parent_has_parsed(tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_HOME", str(tmp_path))
+@pytest.mark.parametrize("method", ["fork", "forkserver"])
+def test_workers_parse_offline_on_one_thread_each(method, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "cache"))
+    (script := tmp_path / "workers.py").write_text(WORKERS)
     result = subprocess.run(
-        [sys.executable, "-c", WORKERS, *TEXTS], capture_output=True, timeout=300
+        [sys.executable, script, method, *TEXTS], capture_output=True, timeout=300
     )
     assert result.returncode == 0, result.stderr.decode()
-    assert not list(tmp_path.iterdir())
+    assert not (tmp_path / "cache").exists()
 
 
 def test_the_weights_fit_their_budget():
