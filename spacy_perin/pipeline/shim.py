@@ -39,6 +39,7 @@ class ModuleShim[ModuleT: (Encoder, Perin, AmNetwork)](Shim):
 
     def __init__(self, precision: Precision) -> None:
         super().__init__(None)
+        _guard_forks()
         self.precision = precision
         self.device: torch.device = get_torch_default_device()
         self.optimizer: Optimizer | None = None
@@ -73,7 +74,8 @@ class ModuleShim[ModuleT: (Encoder, Perin, AmNetwork)](Shim):
     @contextmanager
     def running(self, *, is_train: bool) -> Iterator[ModuleT]:
         """The module, in the right mode and precision."""
-        _limit_threads(self._was_sent)
+        if self._was_sent:
+            _limit_worker()
         module = self.module
         precision = resolve(
             self.precision, self.device, is_train=is_train, is_quantized=self.is_quantized
@@ -127,17 +129,20 @@ class ModuleShim[ModuleT: (Encoder, Perin, AmNetwork)](Shim):
         return vars(self) | dict.fromkeys(self._transient) | {"_model": self.to_bytes()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        _guard_forks()
         self.__dict__.update(state, _model=None, _was_sent=True, device=get_torch_default_device())
         self.from_bytes(state["_model"])
 
 
 @cache
-def _limit_threads(was_sent: bool) -> None:
-    """A worker that is given a pipeline gets one thread, or all would compete for every core.
-
-    A forked one would also hang in OpenMP if it used threads after its parent had.
-    """
-    if was_sent and multiprocessing.parent_process():
+def _limit_worker() -> None:
+    """A worker that is sent a pipeline gets one thread, or all would compete for every core."""
+    if multiprocessing.parent_process():
         torch.set_num_threads(1)
+
+
+@cache
+def _guard_forks() -> None:
+    """So does a forked one, which hangs in OpenMP if it uses threads after its parent has."""
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

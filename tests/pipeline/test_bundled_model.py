@@ -202,7 +202,7 @@ if __name__ == "__main__":
     after = list(nlp.pipe(texts, n_process=2, batch_size=1))
     graphs = [[doc._.graph for doc in docs] for docs in (before, parent, after)]
     assert graphs[0] == graphs[1] == graphs[2] and graphs[0][0].nodes
-    assert [docs[0].user_data["threads"] for docs in (parent, after)] == [2, 1]
+    assert [docs[0].user_data["threads"] for docs in (before, parent, after)] == [1, 2, 1]
 """
 
 
