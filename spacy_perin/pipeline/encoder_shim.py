@@ -21,6 +21,7 @@ class EncoderShim(ModuleShim[Encoder]):
     """Listeners get detached copies of the layers, whose gradients `backward` sends on together.
 
     `source` is a Hugging Face name or a folder; None stands for the bundled encoder.
+    `is_bundled` holds until its weights are trained or replaced. They are read when first needed.
     """
 
     kind = Encoder
@@ -42,7 +43,7 @@ class EncoderShim(ModuleShim[Encoder]):
         self.max_token_pieces = max_token_pieces
         self.output_layers = output_layers
         self.freeze_embeddings = freeze_embeddings
-        self._has_bundled = source is None
+        self.is_bundled = source is None
         self._pending: list[tuple[Tensor, Tensor]] | None = None
         self._deferred: Optimizer | None = None
         self._awaits_listeners = False
@@ -53,13 +54,8 @@ class EncoderShim(ModuleShim[Encoder]):
             super().from_bytes(bundled.encoder_weights())
         return super().module
 
-    @property
-    def is_bundled(self) -> bool:
-        """Whether these are the bundled weights, unchanged. They are read when first needed."""
-        return self._has_bundled and (self.is_quantized or not self.is_loaded)
-
     def initialize(self) -> None:
-        self._model, self._has_bundled = None, self.source is None
+        self._model, self.is_bundled = None, self.source is None
         if self.source is not None:
             sizes = self.max_token_pieces, self.output_layers
             self.hold(Encoder.pretrained(self.source, self.overrides, *sizes))
@@ -68,11 +64,9 @@ class EncoderShim(ModuleShim[Encoder]):
         return bundled.encoder_weights() if self.is_bundled else super().to_bytes()
 
     def from_bytes(self, data: bytes) -> Self:
-        self._model, self._has_bundled = (
-            None,
-            self.source is None and data == bundled.encoder_weights(),
-        )
-        return self if self._has_bundled else super().from_bytes(data)
+        self._model = None
+        self.is_bundled = self.source is None and data == bundled.encoder_weights()
+        return self if self.is_bundled else super().from_bytes(data)
 
     def hold(self, module: Encoder) -> None:
         if self.freeze_embeddings:
@@ -118,6 +112,7 @@ class EncoderShim(ModuleShim[Encoder]):
             self._deferred = optimizer
             return
         self.backward()
+        self.is_bundled = False
         self.step(optimizer, "encoder", self._trainable())
 
     def _trainable(self) -> list[Parameter]:
