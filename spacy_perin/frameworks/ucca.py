@@ -85,7 +85,7 @@ def link_tree(candidates: Candidates) -> list[Edge]:
 
 
 def restore_units(graph: Graph) -> Graph:
-    """Leave one root, every token in exactly one leaf, and no unit without words."""
+    """Leave one root, every token in exactly one unit below it, and no unit without words."""
     roots = [top for top in graph.tops if graph.nodes[top].label is None]
     root = roots[0] if roots else add_node(graph, Node())
     graph.edges += [Edge(root, top, "H") for top in graph.tops if top not in roots]
@@ -97,7 +97,9 @@ def restore_units(graph: Graph) -> Graph:
     n_parents = Counter(edge.target for edge in graph.edges)
     owners = {}
     for edge in graph.edges:
-        if edge.label == _OWN:
+        if edge.label == _OWN and edge.source == root:
+            edge.label = "H"
+        elif edge.label == _OWN:
             edge.label = "C"
             if graph.nodes[edge.target].label and n_parents[edge.target] == 1:
                 owners[edge.target] = edge.source

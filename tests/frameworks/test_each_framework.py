@@ -1,20 +1,19 @@
 """Each framework through the component: it learns, reloads, and always decodes well."""
 
-import io
 from collections import Counter
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 
-import networkx
 import pytest
 import spacy
 import torch
 from spacy.training.initialize import init_nlp
+from well_formed import CHECKS
 
 import spacy_perin
-from spacy_perin import FormatError, PipelineError
+from spacy_perin import Edge, FormatError, Graph, Node, PipelineError
+from spacy_perin.frameworks import frameworks
 from spacy_perin.metrics import score_pairs
-from spacy_perin.text import tokenize
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 NAMES = ["amr", "camr", "drg", "ptg", "ucca", "dm", "pas", "psd", "generic"]
@@ -70,57 +69,6 @@ def test_a_few_sentences_overfit_and_reload(name, config, overfit, read_examples
         assert {n.label: n.spans[0].text for n in nodes} == {"cat": "cat", "wash-01": "washed"}
 
 
-def check_amr(graph):
-    assert len(graph.tops) == 1
-    assert networkx.is_weakly_connected(graph.to_networkx())
-    [copy] = spacy_perin.read(io.StringIO(graph.to_penman()), "penman")
-    assert Counter(n.label for n in copy.nodes) == Counter(n.label for n in graph.nodes)
-    assert len(copy.edges) == len(graph.edges)
-
-
-def check_drg(graph):
-    labels = {node.id: node.label for node in graph.nodes}
-    assert [labels[top] for top in graph.tops] == [None]
-    roles = {id for id, label in labels.items() if label and label[0].isupper()}
-    arguments = [edge for edge in graph.edges if edge.label is None]
-    assert sorted(e.source for e in arguments if e.source in roles) == sorted(roles)
-    assert sorted(e.target for e in arguments if e.target in roles) == sorted(roles)
-    assert len(arguments) == 2 * len(roles)
-    assert all(labels[edge.source] is None for edge in graph.edges if edge.label)
-    assert not any(node.anchors or node.properties for node in graph.nodes)
-
-
-def check_ptg(graph):
-    assert graph.tops == [node.id for node in graph.nodes if node.label is None]
-    assert len(graph.tops) == 1
-    assert not any(edge.target in graph.tops for edge in graph.edges)
-    assert networkx.is_weakly_connected(graph.to_networkx())
-    frames = {(n.label, n.properties["frame"]) for n in graph.nodes if "frame" in n.properties}
-    assert frames <= {("sing", "ev-w7f1"), ("dance", "ev-w3f2"), ("eat", "ev-w4f1")}
-
-
-def check_ucca(graph):
-    tree = networkx.DiGraph((e.source, e.target) for e in graph.edges if not e.attributes)
-    assert networkx.is_arborescence(tree)
-    assert graph.tops == [id for id, n_parents in tree.in_degree if not n_parents]
-    assert networkx.is_directed_acyclic_graph(graph.to_networkx())
-    assert len(tree) == len(graph.nodes)
-    assert all(node.label is None for node in graph.nodes)
-    assert all(node.anchors for node in graph.nodes if not tree.out_degree(node.id))
-    anchors = sorted(anchor for node in graph.nodes for anchor in node.anchors)
-    assert "".join(graph.input[i:j] for i, j in anchors) == "".join(tokenize(graph.input).forms)
-
-
-def check_bilexical(graph):
-    assert graph.tops
-    assert all(len(node.anchors) == 1 for node in graph.nodes)
-    assert all(a.anchors[0][1] <= b.anchors[0][0] for a, b in pairwise(graph.nodes))
-
-
-CHECKS = {"amr": check_amr, "camr": check_amr, "drg": check_drg, "ptg": check_ptg}
-CHECKS |= {"ucca": check_ucca} | dict.fromkeys(["dm", "pas", "psd"], check_bilexical)
-
-
 @pytest.mark.parametrize("name", NAMES)
 def test_random_weights_give_well_formed_graphs(name, config):
     nlp = init_nlp(config(name, **{"components.semantic_graph.model.network.fertility": 2}))
@@ -141,6 +89,15 @@ def test_random_weights_give_well_formed_graphs(name, config):
                 assert all(0 <= item.score <= 1 for item in graph.nodes + graph.edges)
                 if name != "generic":
                     CHECKS[name](graph)
+
+
+def test_the_root_of_a_ucca_graph_has_no_words_of_its_own():
+    ucca = frameworks.get("ucca")()
+    lone = Graph(input="Thanks", nodes=[Node(0, anchors=[(0, 6)]), Node(1, anchors=[(0, 0)])])
+    lone.tops, lone.edges = [0], [Edge(0, 1, "A")]
+    graph = ucca.postprocess(ucca.preprocess(lone))
+    CHECKS["ucca"](graph)
+    assert [edge.label for edge in graph.edges] == ["H"]
 
 
 def test_two_languages_train_together_with_translated_lemmas(config, overfit, tmp_path):
