@@ -48,10 +48,8 @@ def check_ucca(graph):
     assert all(node.label is None for node in graph.nodes)
     assert all(node.anchors for node in graph.nodes if not tree.out_degree(node.id))
     assert not any(node.anchors for node in graph.nodes if node.id in graph.tops)
-    tokens = tokenize(graph.input)
-    spoken = [at for a in zip(tokens.starts, tokens.ends, strict=True) for at in range(*a)]
-    covered = sorted(at for node in graph.nodes for a in node.anchors for at in range(*a))
-    assert [at for at in covered if at in spoken or graph.input[at].isspace()] == spoken
+    anchors = sorted(anchor for node in graph.nodes for anchor in node.anchors)
+    assert "".join(graph.input[i:j] for i, j in anchors) == "".join(tokenize(graph.input).forms)
 
 
 def check_bilexical(graph):
