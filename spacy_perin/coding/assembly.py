@@ -1,6 +1,6 @@
 """From the heads' probabilities to a graph (Samuel and Straka 2020)."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,8 @@ Ranking = list[tuple[int, float]]
 """The likeliest classes of a rule head with their probabilities, best first."""
 
 _NEGLIGIBLE = 0.01
+_KNOWN_WEIGHT = 10
+"""How many times likelier an unseen label must be than one that occurs in training."""
 
 
 @dataclass(slots=True)
@@ -116,7 +118,9 @@ def _node(
         anchor = range(anchor[0], anchor[-1] + 1)
     placed = inventory.anchoring == "artificial"
     phrase = inventory.window(sentence, own) if placed else inventory.phrase(sentence, anchor)
-    label, probability, span = best_text(prediction.labels[i], inventory.labels, phrase)
+    label, probability, span = best_text(
+        prediction.labels[i], inventory.labels, phrase, inventory.known
+    )
     if placed:
         anchor = range(own, own + max(span, 1))
     if label is None:
@@ -137,10 +141,12 @@ def _node(
     return Node(i, label or None, properties, anchors, prediction.scores[i] * probability)
 
 
-def best_text(ranking: Ranking, rules: RuleSet, phrase: Phrase) -> tuple[str | None, float, int]:
+def best_text(
+    ranking: Ranking, rules: RuleSet, phrase: Phrase, known: Container[str] = ()
+) -> tuple[str | None, float, int]:
     """The string with the most probability over the rules that fit; "" for the null class.
 
-    With it come that probability and the `span` of its best rule.
+    `known` strings are preferred. With it come its probability and the `span` of its best rule.
     """
     totals: dict[str, float] = {}
     best: dict[str, int] = {}
@@ -153,7 +159,7 @@ def best_text(ranking: Ranking, rules: RuleSet, phrase: Phrase) -> tuple[str | N
             best.setdefault(text, number)
     if not totals:
         return None, 0.0, 0
-    text = max(totals, key=totals.__getitem__)
+    text = max(totals, key=lambda text: totals[text] * (_KNOWN_WEIGHT if text in known else 1))
     return text, totals[text], rules.rules[best[text] - 1].span
 
 

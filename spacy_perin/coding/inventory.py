@@ -32,6 +32,7 @@ class Inventory:
     parallel_edges: whether two nodes ever have more than one edge.
     frames: for each label, its frames by their sense.
     silent_words: lower-case words that may go without a node; None if any may.
+    known_labels: the labels that occur in the training graphs.
     """
 
     framework: str | None
@@ -50,6 +51,7 @@ class Inventory:
     frames: dict[str, dict[str, str]]
     characters: str
     silent_words: frozenset[str] | None
+    known_labels: list[str] = field(default_factory=list)
     calibration: Calibration = field(default_factory=Calibration)
 
     def read(self, tokens: Tokens) -> Phrase:
@@ -62,6 +64,10 @@ class Inventory:
     def window(self, sentence: Phrase, token: int) -> Phrase:
         """What the rules of an unanchored node see from the token of its query."""
         return sentence.at(range(token, min(token + self.labels.max_span, len(sentence.forms))))
+
+    @cached_property
+    def known(self) -> frozenset[str]:
+        return frozenset(self.known_labels)
 
     @cached_property
     def feature_values(self) -> list[list[dict[str, Any]]]:

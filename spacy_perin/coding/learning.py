@@ -63,6 +63,7 @@ def learn_inventory(
         frames=dict(frames),
         characters="".join(sorted(set("".join(spellings)))),
         silent_words=_silent_words(graphs) if framework.every_word else None,
+        known_labels=sorted({label for _, label in labels}),
     )
 
 

@@ -69,6 +69,18 @@ def test_a_few_sentences_overfit_and_reload(name, config, overfit, read_examples
         assert {n.label: n.spans[0].text for n in nodes} == {"cat": "cat", "wash-01": "washed"}
 
 
+def test_a_label_from_training_beats_a_somewhat_likelier_new_one(config):
+    from spacy_perin.coding.assembly import best_text
+    from spacy_perin.rules import Phrase, Rule, RuleSet
+
+    known = init_nlp(config("amr")).get_pipe("semantic_graph").label_data["known_labels"]
+    assert set(known) >= {n.label for g in spacy_perin.read(fixture("amr")) for n in g.nodes}
+    rules = RuleSet([Rule("token", suffix="-01", cut_right=3), Rule("lemma", suffix="-01")])
+    washed = Phrase(("washed",), (False,), ("wash",))
+    assert best_text([(1, 0.7), (2, 0.2)], rules, washed, known)[:2] == ("wash-01", 0.2)
+    assert best_text([(1, 0.9), (2, 0.05)], rules, washed, known)[:2] == ("was-01", 0.9)
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_random_weights_give_well_formed_graphs(name, config):
     nlp = init_nlp(config(name, **{"components.semantic_graph.model.network.fertility": 2}))
