@@ -48,6 +48,16 @@ def merged(graph: Graph, into: Mapping[int, int]) -> Graph:
     return without_nodes(graph, into)
 
 
+def follow(graph: Graph, node: Node, leader: Node) -> None:
+    """Give a node the anchors of another, unless its own words begin as its label does.
+
+    An artificial anchor is arbitrary for a concept that no word spells.
+    """
+    stem, text = (node.label or "")[:3].lower(), graph.input or ""
+    if not any(text[start:end].lower().startswith(stem) for start, end in node.anchors):
+        node.anchors = list(leader.anchors)
+
+
 def anchor_each_word(graph: Graph) -> Graph:
     """Split anchors at white space."""
     for node in graph.nodes:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from spacy_perin.frameworks.editing import without_nodes
 from spacy_perin.frameworks.framework import Framework, frameworks
-from spacy_perin.frameworks.linking import Candidates, choose_pairs
+from spacy_perin.frameworks.linking import PLAUSIBLE, Candidates, choose_pairs
 from spacy_perin.graph import Edge, Graph
 
 _PUNCTUATION = ".?!;,:\"'()[]{} \t\n\f\u201c\u201d\u2018\u2019"
@@ -18,8 +18,6 @@ _GLUE = {
     "compound",
     "appos",
 }
-_LEAST_PRESENCE = 0.01
-"""Below this, an edge is not worth having just to connect the graph."""
 
 
 @frameworks.register("eds")
@@ -50,7 +48,7 @@ def link_each_role_once(candidates: Candidates) -> list[Edge]:
         return free
 
     presence = candidates.presence
-    return candidates.edges(choose_pairs(presence, presence.size, claim, _LEAST_PRESENCE))
+    return candidates.edges(choose_pairs(presence, presence.size, claim, PLAUSIBLE))
 
 
 def drop_strays(graph: Graph) -> Graph:

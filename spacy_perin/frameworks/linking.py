@@ -11,6 +11,10 @@ from numpy.typing import NDArray
 from spacy_perin.graph import Edge, Node
 
 LIKELY = 0.5
+PLAUSIBLE = 0.01
+"""Below this, an edge is not worth having just to connect nodes."""
+
+_SURE = 50.0
 
 
 @dataclass(slots=True)
@@ -32,6 +36,19 @@ class Candidates:
     attributes: list[dict[str, Any]]
     attribute_logits: NDArray[np.float32]
     parallel: bool
+
+    def restrict(self, once: NDArray[np.bool_], barred: NDArray[np.bool_] | bool = False) -> None:
+        """Give each of the labels `once` only to a source's likeliest target for it.
+
+        `barred` labels, which broadcast to (N, N, labels), go to none. A pair is then only as
+        likely as its best remaining label, and takes one of the others only if it has no choice.
+        """
+        odds = np.exp(self.label_logits.clip(max=_SURE))
+        np.fill_diagonal(self.presence, 0)
+        chances = self.presence[:, :, None] * (odds / (1 + odds))
+        lost = barred | (once & (chances < chances.max(1, keepdims=True)))
+        self.presence = (chances * ~lost).max(2)
+        self.label_logits = self.label_logits - np.float32(_SURE) * lost
 
     def edges(self, pairs: list[tuple[int, int]]) -> list[Edge]:
         """Each pair's likely labels, or else its best."""

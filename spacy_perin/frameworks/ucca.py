@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
@@ -17,6 +18,8 @@ _LEAF = "leaf"
 _OWN = "own words"
 _REMOTE = "remote"
 _FORBIDDEN = -1e6
+_BESIDE_SCENES = {"H", "L", "U", "F", "G"}
+"""The categories that the root may hold."""
 
 
 @frameworks.register("ucca")
@@ -97,7 +100,7 @@ def restore_units(graph: Graph) -> Graph:
     n_parents = Counter(edge.target for edge in graph.edges)
     owners = {}
     for edge in graph.edges:
-        if edge.label == _OWN and edge.source == root:
+        if edge.label == _OWN and edge.source in graph.tops:
             edge.label = "H"
         elif edge.label == _OWN:
             edge.label = "C"
@@ -107,7 +110,34 @@ def restore_units(graph: Graph) -> Graph:
         graph.nodes[owner].anchors = sorted(graph.nodes[owner].anchors + graph.nodes[leaf].anchors)
     for node in graph.nodes:
         node.label = None
-    return merged(graph, owners)
+    return _gather_scenes(merged(graph, owners))
+
+
+def _gather_scenes(graph: Graph) -> Graph:
+    """The root holds scenes and their links, so a run of other units under it becomes a scene."""
+    root, primary = graph.tops[0], _primary(graph)
+    children, labels = _children(primary), defaultdict(set)
+    for edge in primary:
+        labels[edge.target].add(edge.label)
+    if all(labels[unit] & _BESIDE_SCENES for unit in children[root]):
+        return graph
+
+    def start(unit: int) -> tuple[int, int]:
+        return min(anchor for i in _reach(unit, children) for anchor in graph.nodes[i].anchors)
+
+    units = sorted(set(children[root]), key=start)
+    scenes: dict[int, int] = {}
+    for _, found in groupby(units, lambda unit: bool(labels[unit] & {"H", "L"})):
+        run = list(found)
+        if loose := [unit for unit in run if not labels[unit] & _BESIDE_SCENES]:
+            words = [i for i, unit in enumerate(run) if unit in loose or "U" not in labels[unit]]
+            scene = add_node(graph, Node())
+            graph.edges.append(Edge(root, scene, "H"))
+            end = None if run[-1] == units[-1] else words[-1] + 1  # a final stop is inside
+            scenes |= dict.fromkeys(run[words[0] : end], scene)
+    for edge in primary:
+        edge.source = scenes.get(edge.target, edge.source)
+    return graph
 
 
 def _cover_tokens(graph: Graph) -> None:

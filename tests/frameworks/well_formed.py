@@ -13,6 +13,9 @@ from spacy_perin.text import tokenize
 def check_amr(graph):
     assert len(graph.tops) == 1
     assert networkx.is_weakly_connected(graph.to_networkx())
+    for name in (node for node in graph.nodes if node.label == "name"):
+        if any(key.startswith("op") for key in name.properties):
+            assert [e.label for e in graph.edges if name.id in (e.source, e.target)] == ["name"]
     [copy] = spacy_perin.read(io.StringIO(graph.to_penman()), "penman")
     assert Counter(n.label for n in copy.nodes) == Counter(n.label for n in graph.nodes)
     assert len(copy.edges) == len(graph.edges)
@@ -28,6 +31,8 @@ def check_drg(graph):
     assert len(arguments) == 2 * len(roles)
     assert all(labels[edge.source] is None for edge in graph.edges if edge.label)
     assert not any(node.anchors or node.properties for node in graph.nodes)
+    boxes = Counter(e.target for e in graph.edges if e.label == "in" and e.target not in roles)
+    assert set(boxes.values()) <= {1}
 
 
 def check_ptg(graph):
@@ -48,6 +53,11 @@ def check_ucca(graph):
     assert all(node.label is None for node in graph.nodes)
     assert all(node.anchors for node in graph.nodes if not tree.out_degree(node.id))
     assert not any(node.anchors for node in graph.nodes if node.id in graph.tops)
+    under_root = {e.target: set() for e in graph.edges if e.source in graph.tops}
+    for edge in graph.edges:
+        if edge.source in graph.tops:
+            under_root[edge.target].add("remote" if edge.attributes else edge.label)
+    assert all(labels & {"H", "L", "U", "F", "G", "remote"} for labels in under_root.values())
     anchors = sorted(anchor for node in graph.nodes for anchor in node.anchors)
     assert "".join(graph.input[i:j] for i, j in anchors) == "".join(tokenize(graph.input).forms)
 

@@ -51,7 +51,9 @@ class Drg(Reading):
 
 
 def _is_tense(role: Role) -> bool:
-    return role.name == "Time" and {it.node.label for it in _roles(role.node)} == {'"now"'}
+    """Whether a time is placed only against the present or another such time."""
+    labels = {role.node.label, *(it.node.label for it in _roles(role.node))}
+    return role.name == "Time" and labels <= {"time.n.08", '"now"'}
 
 
 def _roles(node: NodeView) -> list[Role]:
