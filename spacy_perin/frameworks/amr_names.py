@@ -7,6 +7,8 @@ from spacy_perin.graph import Edge, Graph, Node
 
 NAME = "name"
 _PART = re.compile(r"op(\d+)")
+_REACH = 1000
+"""How many characters from its node a name is sought, so that time is linear in a long text."""
 
 
 def complete_names(graph: Graph) -> Graph:
@@ -57,5 +59,6 @@ def _spell(name: Node, text: str) -> None:
 def _find(words: list[str], text: str, near: int) -> re.Match[str] | None:
     """The nearest place where these words stand in a row, in any case."""
     row = r"\W*".join(f"({re.escape(word)})" for word in words)
-    found = re.finditer(rf"(?<!\w){row}(?!\w)", text, re.IGNORECASE)
+    pattern = re.compile(rf"(?<!\w){row}(?!\w)", re.IGNORECASE)
+    found = pattern.finditer(text, max(near - _REACH, 0), near + _REACH)
     return min(found, key=lambda match: abs(match.start() - near), default=None)

@@ -129,7 +129,7 @@ def _gather_scenes(graph: Graph) -> Graph:
     scenes: dict[int, int] = {}
     for _, found in groupby(units, lambda unit: bool(labels[unit] & {"H", "L"})):
         run = list(found)
-        if loose := [unit for unit in run if not labels[unit] & _BESIDE_SCENES]:
+        if loose := {unit for unit in run if not labels[unit] & _BESIDE_SCENES}:
             words = [i for i, unit in enumerate(run) if unit in loose or "U" not in labels[unit]]
             scene = add_node(graph, Node())
             graph.edges.append(Edge(root, scene, "H"))
